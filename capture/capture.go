@@ -1,0 +1,47 @@
+// Package capture takes pictures and sound from a desktop.
+//
+// A source works only while its Stream method runs, so an unwatched host costs nothing. Pictures are
+// pushed as the game draws them, each as a leased [Frame]; the pointer is pushed apart, as a [Cursor].
+package capture
+
+import (
+	"context"
+	"image"
+)
+
+// The one format in which sound is delivered: interleaved signed 16-bit samples, left first.
+const (
+	SampleRate = 48000
+	Channels   = 2
+)
+
+// PictureSource is a screen, a window or a program that draws.
+type PictureSource interface {
+	// StreamPictures delivers what is showing now, then each change, at most fps times a second.
+	// It returns nil once ctx ends, or an error if the source is lost. It may then be called again.
+	StreamPictures(ctx context.Context, fps int, sink PictureSink) error
+}
+
+// PictureSink receives a source's pictures. Its methods do not block, and may be called from any goroutine.
+type PictureSink interface {
+	// Frame hands over one lease, which the sink releases.
+	Frame(*Frame)
+	// Cursor reports that the pointer has moved or changed.
+	Cursor(Cursor)
+}
+
+// SoundSource is an output device or a program that plays.
+type SoundSource interface {
+	// StreamSound calls sink with each run of samples as it is played. The slice holds whole stereo
+	// pairs, and is valid only during the call, which does not block.
+	// It returns nil once ctx ends, or an error if the source is lost. It may then be called again.
+	StreamSound(ctx context.Context, sink func(samples []int16)) error
+}
+
+// Cursor is the pointer as it should be drawn over a frame. The zero value draws nothing.
+type Cursor struct {
+	// Image is never changed once delivered. It is nil while the pointer is hidden or elsewhere.
+	Image *image.RGBA
+	// At is where the image's top left corner goes, in the frame's pixels. It may lie outside the frame.
+	At image.Point
+}

@@ -1,0 +1,43 @@
+package capture
+
+import (
+	"image"
+	"sync/atomic"
+	"time"
+)
+
+// Frame is one picture, without the pointer. Its fields are read-only, and valid while a lease is held.
+type Frame struct {
+	// Pix holds rows of B, G, R and one unused byte, in sRGB, top row first.
+	Pix           []byte
+	Stride        int
+	Width, Height int
+	// Captured is when the picture was taken.
+	Captured time.Time
+	// Damage bounds what differs from the source's previous frame.
+	Damage image.Rectangle
+
+	leases  atomic.Int32
+	recycle func(*Frame)
+}
+
+// Lease gives a filled frame its first lease. Once the last is released, recycle gets the frame back.
+// It may be nil.
+func (f *Frame) Lease(recycle func(*Frame)) *Frame {
+	f.recycle = recycle
+	f.leases.Store(1)
+	return f
+}
+
+// Retain adds a lease. The caller must hold one already.
+func (f *Frame) Retain() *Frame {
+	f.leases.Add(1)
+	return f
+}
+
+// Release gives up one lease.
+func (f *Frame) Release() {
+	if f.leases.Add(-1) == 0 && f.recycle != nil {
+		f.recycle(f)
+	}
+}
