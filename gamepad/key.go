@@ -1,0 +1,26 @@
+package gamepad
+
+// ordinary reports whether a key is on the typing part of a keyboard. The rest, such as power, sleep and the
+// launchers, act on the host's machine rather than on a game, so guests never get them.
+func (k Key) ordinary() bool {
+	switch {
+	case k >= 1 && k <= 83: // Escape, the main block, F1 to F10, the number pad
+	case k >= 85 && k <= 94: // F11, F12, and the extra keys of ISO and Japanese keyboards
+	case k >= 96 && k <= 100: // number pad Enter, right Control, number pad slash, Print Screen, right Alt
+	case k >= 102 && k <= 111: // the arrows and the block above them
+	case k == 117 || k == 119: // number pad equals, Pause
+	case k >= 121 && k <= 127: // number pad comma, Korean keys, yen, both Metas, Menu
+	default:
+		return false
+	}
+	return true
+}
+
+// modifier reports whether a key changes what other keys type while it is held.
+func (k Key) modifier() bool {
+	switch k {
+	case 29, 97, 42, 54, 56, 100, 125, 126: // Control, Shift, Alt and Meta, left and right
+		return true
+	}
+	return false
+}

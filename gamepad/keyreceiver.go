@@ -1,0 +1,74 @@
+package gamepad
+
+import (
+	"slices"
+	"time"
+)
+
+// KeyReceiver turns one session's key packets into presses and releases, by the rules of [PadReceiver]. Presses also
+// keep their order, among themselves and with the release of a modifier, so that replayed typing spells the same text.
+// The zero value is ready.
+type KeyReceiver struct {
+	stream  stream
+	backlog backlog
+}
+
+// Receive takes a [TypeKeys] packet. It returns false, and ignores the packet, unless it is the newest so far.
+func (r *KeyReceiver) Receive(p *Packet, now time.Time) bool {
+	r.expire(now)
+	unseen, ok := r.stream.accept(p, now)
+	if !ok {
+		return false
+	}
+	for _, change := range p.KeyChanges[p.NumRecent-unseen : p.NumRecent] {
+		r.push(change.Key, change.Down)
+	}
+	r.moveTo(p.Held[:p.NumHeld])
+	return true
+}
+
+// Next returns a key to press or release now. Call it until ok is false.
+func (r *KeyReceiver) Next(now time.Time) (key Key, down, ok bool) {
+	r.expire(now)
+	e, ok := r.backlog.pop(now, behindTyping)
+	return Key(e.control), e.down, ok
+}
+
+// Deadline is when Next must be called again, even if no packet comes. It is zero for never.
+func (r *KeyReceiver) Deadline() time.Time {
+	return r.stream.deadline(r.backlog.due(behindTyping))
+}
+
+func (r *KeyReceiver) expire(now time.Time) {
+	if r.stream.fallSilent(now) {
+		r.backlog.releaseAll()
+	}
+}
+
+// moveTo makes up for changes that the history does not reach back to.
+func (r *KeyReceiver) moveTo(held []Key) {
+	for key := range Key(numControls) {
+		if r.backlog.controls[key].down && !slices.Contains(held, key) {
+			r.push(key, false)
+		}
+	}
+	for _, modifiers := range [...]bool{true, false} {
+		for _, key := range held {
+			if key.modifier() == modifiers {
+				r.push(key, true)
+			}
+		}
+	}
+}
+
+func (r *KeyReceiver) push(key Key, down bool) {
+	if key.ordinary() {
+		r.backlog.push(edge{control: uint8(key), down: down})
+	}
+}
+
+func behindTyping(earlier, later edge) bool {
+	return affectsText(earlier) && affectsText(later)
+}
+
+func affectsText(e edge) bool { return e.down || Key(e.control).modifier() }

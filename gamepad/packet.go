@@ -1,0 +1,280 @@
+package gamepad
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/passpad/passpad/haptics"
+)
+
+// Session names one pad's life, or one keyboard's. It is never 0.
+type Session uint32
+
+// Type says what a packet's body holds.
+type Type uint8
+
+// The types of packet. Pad and keys come from a guest; rumble and LED from the host.
+const (
+	TypePad    Type = 1
+	TypeRumble Type = 2
+	TypeLED    Type = 3
+	TypeKeys   Type = 4
+)
+
+// MaxPacket is the size in bytes of the longest valid packet.
+const MaxPacket = headerSize + keysSize + (maxHeld+maxKeyChanges)*keySize
+
+const (
+	headerSize    = 7
+	stateSize     = 12
+	countSize     = 2
+	padChangeSize = 4
+	rumbleSize    = 6
+	ledSize       = 1
+	keysSize      = countSize + 1
+	keySize       = 2
+
+	maxPadChanges = 8
+	maxHeld       = 16
+	maxKeyChanges = 16
+
+	pressBit = 0x8000
+)
+
+// Why a packet is refused.
+var (
+	ErrShort       = errors.New("input packet is too short for its type")
+	ErrLong        = errors.New("input packet is too long for its type")
+	ErrUnknownType = errors.New("input packet has an unknown type")
+	ErrNoSession   = errors.New("input packet has session 0")
+)
+
+var le = binary.LittleEndian
+
+// PadChange is a pad's buttons and triggers just after one of them changed.
+type PadChange struct {
+	Buttons Buttons
+	LT, RT  uint8
+}
+
+// KeyChange is one press or release.
+type KeyChange struct {
+	Key  Key
+	Down bool
+}
+
+// Packet is one message of the input channel, as laid out in docs/protocol.md. Only the fields of its Type count.
+type Packet struct {
+	Seq     uint16
+	Session Session
+	Type    Type
+
+	// Pad is the body of a [TypePad] packet.
+	Pad State
+
+	// Motors and Expiry are the body of a [TypeRumble] packet. Expiry travels as 0 to 65535 whole milliseconds.
+	Motors haptics.Motors
+	Expiry time.Duration
+
+	// Player is the body of a [TypeLED] packet, from 1. It travels as at most 255.
+	Player int
+
+	// Held[:NumHeld] are the keys that are down, in a [TypeKeys] packet.
+	Held    [maxHeld]Key
+	NumHeld int
+
+	// Changes is how many changes the session has made. The last NumRecent of them are in PadChanges or
+	// KeyChanges, oldest first. A pad packet with both numbers at 0 travels without its history.
+	Changes    uint16
+	NumRecent  int
+	PadChanges [maxPadChanges]PadChange
+	KeyChanges [maxKeyChanges]KeyChange
+}
+
+// UnmarshalBinary replaces p with the packet in data, without allocating. After an error p means nothing.
+//
+// Keys that an ordinary keyboard lacks, such as power and sleep, are left out of Held. In KeyChanges they become the
+// zero KeyChange, so that the others keep their places in the count.
+func (p *Packet) UnmarshalBinary(data []byte) error {
+	*p = Packet{}
+	if len(data) < headerSize {
+		return ErrShort
+	}
+	p.Seq, p.Session, p.Type = le.Uint16(data), Session(le.Uint32(data[2:])), Type(data[6])
+	if p.Session == 0 {
+		return ErrNoSession
+	}
+	body := data[headerSize:]
+	switch p.Type {
+	case TypePad:
+		return p.readPad(body)
+	case TypeRumble:
+		return p.readRumble(body)
+	case TypeLED:
+		return p.readLED(body)
+	case TypeKeys:
+		return p.readKeys(body)
+	default:
+		return ErrUnknownType
+	}
+}
+
+func (p *Packet) readPad(body []byte) error {
+	if len(body) < stateSize {
+		return ErrShort
+	}
+	p.Pad = State{
+		Buttons: Buttons(le.Uint16(body)), LT: body[2], RT: body[3],
+		LX: int16(le.Uint16(body[4:])), LY: int16(le.Uint16(body[6:])),
+		RX: int16(le.Uint16(body[8:])), RY: int16(le.Uint16(body[10:])),
+	}
+	history := body[stateSize:]
+	if len(history) == 0 {
+		return nil
+	}
+	if len(history) < countSize {
+		return ErrShort
+	}
+	list := history[countSize:]
+	if err := checkList(list, padChangeSize, maxPadChanges); err != nil {
+		return err
+	}
+	p.Changes, p.NumRecent = le.Uint16(history), len(list)/padChangeSize
+	for i := range p.NumRecent {
+		change := list[i*padChangeSize:]
+		p.PadChanges[i] = PadChange{Buttons: Buttons(le.Uint16(change)), LT: change[2], RT: change[3]}
+	}
+	return nil
+}
+
+func (p *Packet) readRumble(body []byte) error {
+	if err := checkSize(body, rumbleSize); err != nil {
+		return err
+	}
+	p.Motors = haptics.Motors{Strong: le.Uint16(body), Weak: le.Uint16(body[2:])}
+	p.Expiry = time.Duration(le.Uint16(body[4:])) * time.Millisecond
+	return nil
+}
+
+func (p *Packet) readLED(body []byte) error {
+	if err := checkSize(body, ledSize); err != nil {
+		return err
+	}
+	p.Player = int(body[0])
+	return nil
+}
+
+func (p *Packet) readKeys(body []byte) error {
+	if len(body) < keysSize {
+		return ErrShort
+	}
+	held, keys := int(body[countSize]), body[keysSize:]
+	if held > maxHeld {
+		return ErrLong
+	}
+	if len(keys) < held*keySize {
+		return ErrShort
+	}
+	list := keys[held*keySize:]
+	if err := checkList(list, keySize, maxKeyChanges); err != nil {
+		return err
+	}
+	for i := range held {
+		if key := Key(le.Uint16(keys[i*keySize:])); key.ordinary() {
+			p.Held[p.NumHeld] = key
+			p.NumHeld++
+		}
+	}
+	p.Changes, p.NumRecent = le.Uint16(body), len(list)/keySize
+	for i := range p.NumRecent {
+		change := le.Uint16(list[i*keySize:])
+		if key := Key(change &^ pressBit); key.ordinary() {
+			p.KeyChanges[i] = KeyChange{Key: key, Down: change&pressBit != 0}
+		}
+	}
+	return nil
+}
+
+func checkSize(body []byte, size int) error {
+	switch {
+	case len(body) < size:
+		return ErrShort
+	case len(body) > size:
+		return ErrLong
+	}
+	return nil
+}
+
+func checkList(list []byte, itemSize, maxItems int) error {
+	switch {
+	case len(list) > itemSize*maxItems:
+		return ErrLong
+	case len(list)%itemSize != 0:
+		return ErrShort
+	}
+	return nil
+}
+
+// AppendBinary appends the packet's bytes to b. It refuses what UnmarshalBinary would refuse.
+func (p *Packet) AppendBinary(b []byte) ([]byte, error) {
+	if p.Session == 0 {
+		return nil, ErrNoSession
+	}
+	b = le.AppendUint16(b, p.Seq)
+	b = le.AppendUint32(b, uint32(p.Session))
+	b = append(b, byte(p.Type))
+	switch p.Type {
+	case TypePad:
+		return p.appendPad(b)
+	case TypeRumble:
+		b = le.AppendUint16(b, p.Motors.Strong)
+		b = le.AppendUint16(b, p.Motors.Weak)
+		return le.AppendUint16(b, uint16(min(max(p.Expiry.Milliseconds(), 0), math.MaxUint16))), nil
+	case TypeLED:
+		return append(b, byte(min(max(p.Player, 0), math.MaxUint8))), nil
+	case TypeKeys:
+		return p.appendKeys(b)
+	default:
+		return nil, ErrUnknownType
+	}
+}
+
+func (p *Packet) appendPad(b []byte) ([]byte, error) {
+	if p.NumRecent > maxPadChanges {
+		return nil, ErrLong
+	}
+	b = append(le.AppendUint16(b, uint16(p.Pad.Buttons)), p.Pad.LT, p.Pad.RT)
+	for _, axis := range [...]int16{p.Pad.LX, p.Pad.LY, p.Pad.RX, p.Pad.RY} {
+		b = le.AppendUint16(b, uint16(axis))
+	}
+	if !p.hasPadHistory() {
+		return b, nil
+	}
+	b = le.AppendUint16(b, p.Changes)
+	for _, change := range p.PadChanges[:p.NumRecent] {
+		b = append(le.AppendUint16(b, uint16(change.Buttons)), change.LT, change.RT)
+	}
+	return b, nil
+}
+
+func (p *Packet) hasPadHistory() bool { return p.Changes != 0 || p.NumRecent != 0 }
+
+func (p *Packet) appendKeys(b []byte) ([]byte, error) {
+	if p.NumHeld > maxHeld || p.NumRecent > maxKeyChanges {
+		return nil, ErrLong
+	}
+	b = append(le.AppendUint16(b, p.Changes), byte(p.NumHeld))
+	for _, key := range p.Held[:p.NumHeld] {
+		b = le.AppendUint16(b, uint16(key))
+	}
+	for _, change := range p.KeyChanges[:p.NumRecent] {
+		code := uint16(change.Key)
+		if change.Down {
+			code |= pressBit
+		}
+		b = le.AppendUint16(b, code)
+	}
+	return b, nil
+}
