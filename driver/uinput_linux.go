@@ -1,0 +1,101 @@
+package driver
+
+import (
+	"encoding/binary"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// From linux/uinput.h and linux/input-event-codes.h.
+const (
+	uiDevCreate  = 0x5501
+	uiDevDestroy = 0x5502
+	uiDevSetup   = 0x405c5503
+	uiAbsSetup   = 0x401c5504
+	uiSetEvBit   = 0x40045564
+	uiSetKeyBit  = 0x40045565
+
+	evSyn = 0
+	evKey = 1
+	evAbs = 3
+
+	// An input_event is a time, which the kernel fills in, then a type, a code and a value.
+	eventTimeSize = 2 * unix.SizeofLong
+	eventSize     = eventTimeSize + 8
+)
+
+// deviceSetup is the kernel's uinput_setup.
+type deviceSetup struct {
+	bus, vendor, product, version uint16
+	name                          [80]byte
+	_                             uint32 // force-feedback effects
+}
+
+// axisSetup is the kernel's uinput_abs_setup.
+type axisSetup struct {
+	code      uint16
+	_         int32 // first value
+	low, high int32
+	// Fuzz and flat stay 0, unlike a real pad's: the first swallows small moves, and the second is a dead zone.
+	_, _ int32
+	_    int32 // resolution
+}
+
+// createDevice turns a newly opened uinput file into an input device.
+func createDevice(file *os.File, setup *deviceSetup, keys []uint16, axes []axisSetup) error {
+	return control(file, func(fd int) error {
+		for _, kind := range []int{evKey, evAbs} {
+			if err := unix.IoctlSetInt(fd, uiSetEvBit, kind); err != nil {
+				return err
+			}
+		}
+		for _, key := range keys {
+			if err := unix.IoctlSetInt(fd, uiSetKeyBit, int(key)); err != nil {
+				return err
+			}
+		}
+		for _, axis := range axes {
+			if err := ioctlPointer(fd, uiAbsSetup, &axis); err != nil {
+				return err
+			}
+		}
+		if err := ioctlPointer(fd, uiDevSetup, setup); err != nil {
+			return err
+		}
+		return unix.IoctlSetInt(fd, uiDevCreate, 0)
+	})
+}
+
+// destroyDevice unplugs at once. Closing the file does not while a child process that is starting holds a copy.
+func destroyDevice(file *os.File) error {
+	return control(file, func(fd int) error { return unix.IoctlSetInt(fd, uiDevDestroy, 0) })
+}
+
+func appendEvent(b []byte, kind, code uint16, value int32) []byte {
+	var noTime [eventTimeSize]byte
+	b = append(b, noTime[:]...)
+	b = binary.NativeEndian.AppendUint16(b, kind)
+	b = binary.NativeEndian.AppendUint16(b, code)
+	return binary.NativeEndian.AppendUint32(b, uint32(value))
+}
+
+func control(file *os.File, use func(fd int) error) error {
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var useErr error
+	if err := raw.Control(func(fd uintptr) { useErr = use(int(fd)) }); err != nil {
+		return err
+	}
+	return useErr
+}
+
+func ioctlPointer[T any](fd int, request uintptr, argument *T) error {
+	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(fd), request, uintptr(unsafe.Pointer(argument))); errno != 0 {
+		return errno
+	}
+	return nil
+}
