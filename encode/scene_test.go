@@ -1,0 +1,131 @@
+package encode
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/passpad/passpad/capture"
+)
+
+// paint makes a frame whose rows are padded, as a capture's may be.
+func paint(width, height int, at func(x, y int) color.RGBA) *capture.Frame {
+	stride := 4*width + 12
+	f := &capture.Frame{Pix: make([]byte, stride*height), Stride: stride, Width: width, Height: height}
+	for y := range height {
+		for x := range width {
+			c := at(x, y)
+			copy(f.Pix[y*stride+4*x:], []byte{c.B, c.G, c.R})
+		}
+	}
+	return f
+}
+
+// scene is grainy scenery in eight bands that scroll at different speeds, like the benchmark's probe.
+type scene struct {
+	scenery, frame *capture.Frame
+	step           int
+}
+
+func newScene(width, height int) *scene {
+	random := rand.New(rand.NewPCG(7, 7))
+	scenery := paint(width, height, func(x, y int) color.RGBA {
+		u, v := float64(x)*2*math.Pi/float64(width), float64(y)*2*math.Pi/float64(height)
+		base, tile := float64(100+random.IntN(24)), float64((x/48+y/48)&1*30)
+		return color.RGBA{
+			R: byte(base + tile + 60*math.Sin(3*u+2*math.Sin(5*v))),
+			G: byte(base + tile + 60*math.Sin(7*v+math.Sin(9*u))),
+			B: byte(base + 60*math.Sin(5*u+4*v)),
+		}
+	})
+	return &scene{scenery: scenery, frame: &capture.Frame{
+		Pix: bytes.Clone(scenery.Pix), Stride: scenery.Stride, Width: width, Height: height,
+	}}
+}
+
+func (s *scene) still() *capture.Frame { return s.frame }
+
+func (s *scene) next() *capture.Frame {
+	s.step++
+	f := s.frame
+	for y := range f.Height {
+		shift := 4 * (s.step * (1 + y*8/f.Height) % f.Width)
+		from, to := s.scenery.Pix[y*f.Stride:][:4*f.Width], f.Pix[y*f.Stride:]
+		copy(to[copy(to, from[shift:]):], from[:shift])
+	}
+	return f
+}
+
+// recording is an encoder and all that it has produced.
+type recording struct {
+	Video
+	t      testing.TB
+	stream []byte
+	bits   []int
+	last   Picture
+}
+
+func record(t testing.TB, config VideoConfig) *recording {
+	t.Helper()
+	video, err := NewH264(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(video.Close)
+	return &recording{Video: video, t: t}
+}
+
+func fastest(width, height, bitrate int) VideoConfig {
+	return VideoConfig{Width: width, Height: height, FPS: 60, Bitrate: bitrate, Preset: "ultrafast"}
+}
+
+func (r *recording) add(frame *capture.Frame, cursor capture.Cursor, keyframe bool) Picture {
+	r.t.Helper()
+	picture, err := r.Encode(frame, cursor, keyframe)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	bits := 0
+	for _, nal := range picture.NALs {
+		r.stream = append(append(r.stream, 0, 0, 0, 1), nal...)
+		bits += 8 * len(nal)
+	}
+	r.bits, r.last = append(r.bits, bits), picture
+	return picture
+}
+
+// play encodes some frames and returns the size of each in bits.
+func (r *recording) play(frames int, next func() *capture.Frame) []int {
+	r.t.Helper()
+	for range frames {
+		r.add(next(), capture.Cursor{}, false)
+	}
+	return r.bits[len(r.bits)-frames:]
+}
+
+// decode returns every picture as RGB. ffmpeg converts by the stream's own colour tags.
+func (r *recording) decode() []byte {
+	r.t.Helper()
+	out, _ := run(r.t, r.stream, "ffmpeg", "-v", "error", "-xerror", "-f", "h264", "-i", "-",
+		"-sws_flags", "neighbor+accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgb24", "-")
+	return out
+}
+
+func run(t testing.TB, input []byte, program string, args ...string) (stdout, stderr []byte) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
+		t.Skipf("needs %s", program)
+	}
+	var log bytes.Buffer
+	command := exec.CommandContext(t.Context(), program, args...)
+	command.Stdin, command.Stderr = bytes.NewReader(input), &log
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, &log)
+	}
+	return out, log.Bytes()
+}

@@ -1,0 +1,108 @@
+//go:build extlib
+
+package encode
+
+/*
+#include <stdint.h>
+#include <stdlib.h>
+#include <x264.h>
+
+// x264_encoder_open is a macro that names the build, so that a header and a library that differ do not link.
+static x264_t *open_encoder(x264_param_t *param) { return x264_encoder_open(param); }
+*/
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	// x264c links the system's library. Its Go structs fit only one build of x264,
+	// so this file takes the layouts from the system's header.
+	_ "github.com/gen2brain/x264-go/x264c"
+)
+
+// Tuned reports whether this build uses the system's x264 and libyuv, which have assembly.
+const Tuned = true
+
+// x264 binds the system's library.
+type x264 struct {
+	// input is the picture that the next encode reads.
+	input  planes
+	handle *C.x264_t
+	c      *x264Args
+}
+
+// x264Args is apart from x264 because C may not be shown memory that holds Go pointers.
+type x264Args struct {
+	param   C.x264_param_t
+	in, out C.x264_picture_t
+	nals    *C.x264_nal_t
+	count   C.int
+}
+
+func cString(s string) *C.char {
+	return (*C.char)(unsafe.Pointer(unsafe.SliceData([]byte(s + "\x00"))))
+}
+
+func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error) {
+	c := new(x264Args)
+	if C.x264_param_default_preset(&c.param, cString(config.Preset), cString("zerolatency")) < 0 {
+		return nil, errors.New("preset refused")
+	}
+	c.param.i_width, c.param.i_height = C.int(config.Width), C.int(config.Height)
+	c.follow(plan)
+	for _, o := range options {
+		if C.x264_param_parse(&c.param, cString(o.name), cString(o.value)) < 0 {
+			return nil, fmt.Errorf("%s=%s refused", o.name, o.value)
+		}
+	}
+	if C.x264_param_apply_profile(&c.param, cString("baseline")) < 0 {
+		return nil, errors.New("baseline profile refused")
+	}
+	if C.x264_picture_alloc(&c.in, C.X264_CSP_I420, c.param.i_width, c.param.i_height) < 0 {
+		return nil, errors.New("out of memory")
+	}
+	handle := C.open_encoder(&c.param)
+	if handle == nil {
+		C.x264_picture_clean(&c.in)
+		return nil, errors.New("settings refused")
+	}
+	C.x264_encoder_parameters(handle, &c.param)
+	pixels := unsafe.Slice((*byte)(c.in.img.plane[0]), planesSize(config.Width, config.Height))
+	return &x264{input: planesOver(pixels, config.Width, config.Height), handle: handle, c: c}, nil
+}
+
+func (c *x264Args) follow(plan ratePlan) {
+	c.param.rc.f_rf_constant = C.float(plan.qp)
+	c.param.rc.i_vbv_max_bitrate = C.int(plan.kbitPerSecond)
+	c.param.rc.i_vbv_buffer_size = C.int(plan.bufferKbit)
+}
+
+func (x *x264) encode(plan ratePlan, keyframe bool) (coded, error) {
+	c := x.c
+	c.follow(plan)
+	if C.x264_encoder_reconfig(x.handle, &c.param) < 0 {
+		return coded{}, errors.New("x264 refused the bitrate")
+	}
+	c.in.i_pts++
+	c.in.i_type = C.X264_TYPE_AUTO
+	if keyframe {
+		c.in.i_type = C.X264_TYPE_IDR
+	}
+	size := C.x264_encoder_encode(x.handle, &c.nals, &c.count, &c.in, &c.out)
+	if size <= 0 {
+		return coded{}, errors.New("x264 could not encode the frame")
+	}
+	return coded{
+		units:      unsafe.Slice((*byte)(c.nals.p_payload), size),
+		keyframe:   c.out.b_keyframe != 0,
+		firstQP:    float64(c.out.i_qpplus1 - 1),
+		rateFactor: float64(c.out.prop.f_crf_avg),
+	}, nil
+}
+
+func (x *x264) close() {
+	C.x264_encoder_close(x.handle)
+	C.x264_picture_clean(&x.c.in)
+}
