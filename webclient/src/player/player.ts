@@ -1,0 +1,102 @@
+import { Client, type Status } from "../sdk";
+import { Curtain } from "./curtain";
+import { find, setText } from "./dom";
+import { showKeyLegend } from "./key-legend";
+import { codeIn } from "./link";
+import { offerNameDialog } from "./name-dialog";
+import { loadSettings, saveSettings } from "./settings";
+import { SoundButtons } from "./sound-buttons";
+import { StatsPanel } from "./stats-panel";
+import { Toolbar } from "./toolbar";
+import { TouchPad } from "./touch-pad";
+import { badgeFor, type Ending, endingFor, noCode, noticeFor, type Situation } from "./wording";
+
+const calm: Situation = {
+  status: { rights: [], pads: [], notice: "" },
+  stalled: false,
+  paused: false,
+  unknownPads: [],
+};
+
+/** Wires the page's parts to the client of the moment. */
+export class Player {
+  private client?: Client;
+  private situation = calm;
+  private readonly settings = loadSettings(() => localStorage);
+  private readonly curtain = new Curtain({ join: (code) => this.goTo(code), retry: () => this.join() });
+  private readonly toolbar = new Toolbar();
+  private readonly sound = new SoundButtons((muted) => this.client?.setMuted(muted));
+  private readonly stats = new StatsPanel((open) => this.client?.measure(open));
+  private readonly touchPad = new TouchPad((state) => this.client?.setTouchPad(state));
+
+  constructor() {
+    offerNameDialog(
+      () => this.settings.name,
+      (name) => this.rename(name),
+    );
+  }
+
+  /** Joins the room that the address names, leaving any other. */
+  join(): void {
+    this.leave();
+    const code = codeIn(location.hash);
+    if (code === "") {
+      this.end(noCode);
+      return;
+    }
+    const { name } = this.settings;
+    const client = new Client({ url: location.href, code, name, video: find("video"), audio: find("audio") });
+    this.client = client;
+    client.on("playing", () => {
+      this.curtain.lift();
+      this.toolbar.wake();
+      client.measure(this.stats.open);
+    });
+    client.on("status", (status) => this.showStatus(status));
+    client.on("sound", (sound) => this.sound.show(sound));
+    client.on("stats", (stats) => this.stats.show(stats));
+    client.on("stalled", (stalled) => this.notify({ stalled }));
+    client.on("paused", (paused) => this.notify({ paused }));
+    client.on("unknownPads", (unknownPads) => this.notify({ unknownPads }));
+    client.on("ended", (failure) => this.end(endingFor(failure)));
+    this.curtain.showConnecting();
+    client.join();
+  }
+
+  leave(): void {
+    this.client?.leave();
+    this.client = undefined;
+    this.sound.show("none");
+    this.touchPad.setAllowed(false);
+    this.notify(calm);
+  }
+
+  private goTo(code: string): void {
+    if (code === codeIn(location.hash)) this.join();
+    else location.hash = code;
+  }
+
+  private rename(name: string): void {
+    if (name === this.settings.name) return;
+    this.settings.name = name;
+    saveSettings(() => localStorage, this.settings);
+    this.join();
+  }
+
+  private end(ending: Ending): void {
+    this.leave();
+    this.curtain.showEnding(ending, codeIn(location.hash));
+  }
+
+  private showStatus(status: Status): void {
+    this.toolbar.setBadge(badgeFor(status));
+    this.touchPad.setAllowed(status.rights.includes("pad"));
+    showKeyLegend(status.rights);
+    this.notify({ status });
+  }
+
+  private notify(change: Partial<Situation>): void {
+    this.situation = { ...this.situation, ...change };
+    setText(find("#notice"), noticeFor(this.situation));
+  }
+}

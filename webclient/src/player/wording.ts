@@ -1,0 +1,73 @@
+// What the page says in each situation.
+import type { Failure, FailureCode, Stats, Status } from "../sdk";
+
+/** A screen with no picture, and the way on that it offers. */
+export interface Ending {
+  title: string;
+  reason: string;
+  way: "code" | "retry" | "reload";
+}
+
+export const noCode: Ending = {
+  title: "Join a game",
+  reason: "Type the room code that the streamer gave you, or paste their link.",
+  way: "code",
+};
+
+const titles: Record<FailureCode, string> = {
+  "wrong-code": "That code doesn’t work",
+  "too-many-tries": "Too many tries",
+  "room-full": "The room is full",
+  "old-page": "This page is out of date",
+  "bad-message": "Something went wrong",
+  "no-h264": "This browser can’t show the game",
+  "no-webrtc": "This browser can’t show the game",
+  unreachable: "Can’t reach the host",
+  "host-closed": "The stream has ended",
+  "host-failed": "The host had a problem",
+  "host-gone": "The host is gone",
+};
+
+export function endingFor({ code, message }: Failure): Ending {
+  const way = code === "wrong-code" ? "code" : code === "old-page" ? "reload" : "retry";
+  return { title: titles[code] ?? "Disconnected", reason: message, way };
+}
+
+export function badgeFor({ rights, pads }: Status): string {
+  if (rights.length === 0) return "Watching";
+  const players = pads.filter(({ seat }) => seat > 0).map(({ seat, player }) => player || seat);
+  if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.sort().join(", ")}`;
+  return rights.includes("pad") && pads.length === 0 ? "Press a button to play" : "";
+}
+
+export interface Situation {
+  status: Status;
+  stalled: boolean;
+  paused: boolean;
+  unknownPads: string[];
+}
+
+/** The most pressing thing to tell the guest, if any. */
+export function noticeFor({ status, stalled, paused, unknownPads }: Situation): string {
+  if (stalled) return "The host has gone quiet. Waiting for it…";
+  if (status.notice) return status.notice;
+  if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken. You can watch until one is free.";
+  if (unknownPads[0] !== undefined) {
+    return `This browser doesn’t know the layout of “${unknownPads[0]}”. Try another pad or browser, or the keys.`;
+  }
+  return paused && status.pads.length > 0 ? "Your controls are paused. Click the picture to play on." : "";
+}
+
+/** Each figure's name and value; dashes until there are any. */
+export function statsRows(stats?: Stats): [string, string][] {
+  const ms = (value?: number) => (value === undefined ? "–" : `${Math.round(value)} ms`);
+  const estimated = stats?.delayEstimated && stats.delayMs !== undefined;
+  return [
+    ["Delay", (estimated ? "≥ " : "") + ms(stats?.delayMs)],
+    ["Round trip", ms(stats?.roundTripMs)],
+    ["Frame rate", stats ? `${Math.round(stats.fps)} fps` : "–"],
+    ["Size", stats ? `${stats.width}×${stats.height}` : "–"],
+    ["Bitrate", stats ? `${(stats.bitsPerSecond / 1e6).toFixed(2)} Mbit/s` : "–"],
+    ["Loss", stats ? `${(stats.loss * 100).toFixed(1)}%` : "–"],
+  ];
+}

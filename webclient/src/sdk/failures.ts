@@ -1,0 +1,31 @@
+import type { Failure } from "./protocol";
+
+/** The failures that the page finds for itself. The host words its own. */
+export const failures = {
+  noWebRTC: {
+    code: "no-webrtc",
+    message: "WebRTC is missing or switched off in this browser. Switch it on, or open the link in another browser.",
+  },
+  noH264: {
+    code: "no-h264",
+    message:
+      "This browser cannot decode H.264 video. Open the link in Chrome, Edge or Safari, or enable Firefox's OpenH264 plug-in.",
+  },
+  noAnswer: {
+    code: "host-gone",
+    message: "The host does not answer. Check your network, and that the streamer is still sharing.",
+  },
+  hostGone: {
+    code: "host-gone",
+    message: "The connection to the host was lost. The streamer may have stopped, or your network may have dropped.",
+  },
+  unreachable: {
+    code: "unreachable",
+    message:
+      "The picture cannot get through from the host. A firewall or VPN may be blocking UDP: try another network.",
+  },
+} satisfies Record<string, Failure>;
+
+export function refusedOffer(cause: unknown): Failure {
+  return { code: "unreachable", message: `This browser refused the host's stream (${cause}). Try another browser.` };
+}

@@ -1,0 +1,22 @@
+import type { Changes } from "./packets";
+
+// A tap that is older than this would surprise the player more than its loss.
+const replayWithinMs = 500;
+
+/** A session's last changes, from which the host replays a tap whose own packets were lost. */
+export class History<Change> {
+  private count = 0;
+  private readonly entries: { change: Change; at: number }[] = [];
+
+  constructor(private readonly limit: number) {}
+
+  add(change: Change, now: number): void {
+    this.count = (this.count + 1) & 0xffff;
+    if (this.entries.push({ change, at: now }) > this.limit) this.entries.shift();
+  }
+
+  changes(now: number): Changes<Change> {
+    const fresh = this.entries.filter(({ at }) => now - at <= replayWithinMs);
+    return { count: this.count, recent: fresh.map(({ change }) => change) };
+  }
+}

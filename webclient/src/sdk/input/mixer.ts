@@ -1,0 +1,89 @@
+import type { Right } from "../protocol";
+import { KeySession } from "./key-session";
+import { evdevCodes } from "./keycodes";
+import { padKeys } from "./keymap";
+import type { Header } from "./packets";
+import { atRest, merge, type PadState } from "./pad";
+import { PadSession } from "./pad-session";
+import type { Send } from "./reporter";
+
+/**
+ * Turns all that a guest holds into sessions, as far as the guest's rights allow.
+ * Keys, touch and the pad in slot 0 share a session; each further slot has its own.
+ */
+export class Mixer {
+  private readonly padSessions: PadSession[];
+  private readonly keySession: KeySession;
+  private readonly heldPadKeys = new Map<string, PadState>();
+  private touch = atRest;
+  private pads: readonly PadState[] = [];
+  private rights: readonly Right[] = [];
+
+  constructor(private readonly send: Send) {
+    this.padSessions = [new PadSession(send)];
+    this.keySession = new KeySession(send);
+  }
+
+  has(right: Right): boolean {
+    return this.rights.includes(right);
+  }
+
+  setRights(rights: readonly Right[], now: number): void {
+    // A key that was pressed under one meaning could not be released under the other.
+    if (rights.includes("keyboard") !== this.has("keyboard")) this.releaseKeys(now);
+    this.rights = rights;
+  }
+
+  /** Whether the key with this `KeyboardEvent.code` means anything to the game. */
+  uses(code: string): boolean {
+    return this.has("keyboard") ? evdevCodes.has(code) : this.has("pad") && padKeys.has(code);
+  }
+
+  setKey(code: string, down: boolean, now: number): void {
+    const key = evdevCodes.get(code);
+    const effect = padKeys.get(code);
+    if (key && this.has("keyboard")) this.keySession.set(key, down, now);
+    else if (effect && down) this.heldPadKeys.set(code, effect);
+    else this.heldPadKeys.delete(code);
+    this.report(now);
+  }
+
+  setTouch(state: PadState, now: number): void {
+    this.touch = state;
+    this.report(now);
+  }
+
+  /** Takes the physical pads by slot. Call it on every poll, even with none: it also sends the repeats. */
+  setPads(pads: readonly PadState[], now: number): void {
+    this.pads = pads;
+    while (this.padSessions.length < pads.length) this.padSessions.push(new PadSession(this.send));
+    this.report(now);
+  }
+
+  releaseKeys(now: number): void {
+    this.heldPadKeys.clear();
+    this.keySession.releaseAll(now);
+    this.report(now);
+  }
+
+  releaseAll(now: number): void {
+    this.touch = atRest;
+    this.pads = [];
+    this.releaseKeys(now);
+  }
+
+  /** The slot that a rumble packet is for; undefined if it is stale or nobody's. */
+  slotToRumble(header: Header): number | undefined {
+    const slot = this.padSessions.findIndex((session) => session.acceptRumble(header));
+    return slot < 0 ? undefined : slot;
+  }
+
+  private report(now: number): void {
+    if (this.has("keyboard")) this.keySession.report(now);
+    if (!this.has("pad")) return;
+    this.padSessions.forEach((session, slot) => {
+      const shared = slot === 0 ? [...this.heldPadKeys.values(), this.touch] : [];
+      session.update(shared.reduce(merge, this.pads[slot] ?? atRest), now);
+    });
+  }
+}

@@ -1,0 +1,85 @@
+// The input channel's packets, as docs/protocol.md lays them out.
+import type { PadState } from "./pad";
+
+export const maxPadChanges = 8;
+export const maxKeyChanges = 16;
+export const maxHeldKeys = 16;
+
+const packetTypes = { pad: 1, rumble: 2, led: 3, keys: 4 };
+const headerBytes = 7;
+const pressBit = 0x8000;
+
+export interface Header {
+  sequence: number;
+  session: number;
+}
+
+export type PadChange = Pick<PadState, "buttons" | "lt" | "rt">;
+
+export interface KeyChange {
+  key: number;
+  down: boolean;
+}
+
+/** How many changes a session has made, and the last few, oldest first. */
+export interface Changes<Change> {
+  count: number;
+  recent: readonly Change[];
+}
+
+/** Motor levels from 0 to 65535, which expire after `ms`. */
+export interface Rumble {
+  strong: number;
+  weak: number;
+  ms: number;
+}
+
+export type HostPacket = Header & (({ type: "rumble" } & Rumble) | { type: "led"; player: number });
+
+export function encodePad(header: Header, state: PadState, changes?: Changes<PadChange>): Uint8Array<ArrayBuffer> {
+  const presses = ({ buttons, lt, rt }: PadChange) => [...u16(buttons), lt, rt];
+  return encode(header, packetTypes.pad, [
+    ...presses(state),
+    ...[state.lx, state.ly, state.rx, state.ry].flatMap(u16),
+    ...(changes ? [...u16(changes.count), ...changes.recent.flatMap(presses)] : []),
+  ]);
+}
+
+export function encodeKeys(header: Header, held: number[], changes: Changes<KeyChange>): Uint8Array<ArrayBuffer> {
+  return encode(header, packetTypes.keys, [
+    ...u16(changes.count),
+    held.length,
+    ...held.flatMap(u16),
+    ...changes.recent.flatMap(({ key, down }) => u16(down ? key | pressBit : key)),
+  ]);
+}
+
+/** Returns undefined for a packet of an unknown type or the wrong length. */
+export function decodeHostPacket(packet: Uint8Array): HostPacket | undefined {
+  if (packet.length < headerBytes) return undefined;
+  const view = new DataView(packet.buffer, packet.byteOffset, packet.length);
+  const word = (offset: number) => view.getUint16(offset, true);
+  const header = { sequence: word(0), session: view.getUint32(2, true) };
+  const type = view.getUint8(6);
+  if (type === packetTypes.rumble && packet.length === headerBytes + 6) {
+    return { ...header, type: "rumble", strong: word(7), weak: word(9), ms: word(11) };
+  }
+  if (type === packetTypes.led && packet.length === headerBytes + 1) {
+    return { ...header, type: "led", player: view.getUint8(7) };
+  }
+  return undefined;
+}
+
+/** Compares sequence numbers across their wrap. */
+export function isNewer(sequence: number, last: number): boolean {
+  const ahead = (sequence - last) & 0xffff;
+  return ahead > 0 && ahead < 0x8000;
+}
+
+function encode({ sequence, session }: Header, type: number, body: number[]): Uint8Array<ArrayBuffer> {
+  return new Uint8Array([...u16(sequence), ...u16(session), ...u16(session >>> 16), type, ...body]);
+}
+
+function u16(value: number): number[] {
+  return [value & 0xff, (value >> 8) & 0xff];
+}

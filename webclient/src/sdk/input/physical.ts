@@ -1,0 +1,57 @@
+import { atRest, buttonBits as bit, type PadState, pressesDiffer, same, toAxis } from "./pad";
+
+// The Gamepad API's standard layout. Places 6 and 7 are the triggers.
+const standardBits = [
+  ...[bit.a, bit.b, bit.x, bit.y, bit.lb, bit.rb, 0, 0, bit.back, bit.start, bit.ls, bit.rs],
+  ...[bit.up, bit.down, bit.left, bit.right, bit.guide],
+];
+
+// No worn stick drifts this far.
+const deliberateTilt = 16384;
+
+/** Reads a pad of the standard layout. It applies no dead zone: the game has its own. */
+export function readPad({ buttons, axes }: Gamepad): PadState {
+  return {
+    buttons: standardBits.reduce((held, bit, place) => (buttons[place]?.pressed ? held | bit : held), 0),
+    lt: Math.round((buttons[6]?.value ?? 0) * 255),
+    rt: Math.round((buttons[7]?.value ?? 0) * 255),
+    lx: toAxis(axes[0] ?? 0),
+    ly: toAxis(-(axes[1] ?? 0)),
+    rx: toAxis(axes[2] ?? 0),
+    ry: toAxis(-(axes[3] ?? 0)),
+  };
+}
+
+export function isStandard(pad: Gamepad): boolean {
+  return pad.mapping === "standard";
+}
+
+/**
+ * Gives each pad a slot at its first input. An unplugged pad leaves its slot to the next one used,
+ * so a pad that comes back under another index has the same seat.
+ */
+export class PadSlots {
+  private slots: (Gamepad | undefined)[] = [];
+
+  /** Takes the pads that are plugged in now, and returns them by slot. */
+  assign(pads: readonly Gamepad[]): readonly (Gamepad | undefined)[] {
+    this.slots = this.slots.map((held) => pads.find((pad) => pad.index === held?.index));
+    for (const pad of pads) {
+      if (this.slots.includes(pad) || !inUse(readPad(pad), pads.length === 1)) continue;
+      const free = this.slots.indexOf(undefined);
+      this.slots[free < 0 ? this.slots.length : free] = pad;
+    }
+    return this.slots;
+  }
+
+  at(slot: number): Gamepad | undefined {
+    return this.slots[slot];
+  }
+}
+
+// Browsers reveal every pad once one is used, so among several, drift must not count as input.
+function inUse(state: PadState, alone: boolean): boolean {
+  if (alone) return !same(state, atRest);
+  const tilted = [state.lx, state.ly, state.rx, state.ry].some((axis) => Math.abs(axis) > deliberateTilt);
+  return tilted || pressesDiffer(state, atRest);
+}

@@ -1,0 +1,44 @@
+/** `blocked`: the browser wants a tap first. `none`: the host has sent no sound. */
+export type Sound = "none" | "blocked" | "on" | "muted";
+
+export function decodesH264(): boolean {
+  return RTCRtpReceiver.getCapabilities("video")?.codecs.some(({ mimeType }) => /\/h264$/i.test(mimeType)) ?? false;
+}
+
+/** Plays picture and sound in separate elements, so that the picture never waits for the sound. */
+export class Media {
+  constructor(
+    private readonly video: HTMLVideoElement,
+    private readonly audio: HTMLAudioElement,
+    private readonly onSound: (sound: Sound) => void,
+  ) {
+    // The only kind of video that every browser plays unasked.
+    video.muted = true;
+    video.playsInline = true;
+  }
+
+  attach(track: MediaStreamTrack): void {
+    const element = track.kind === "video" ? this.video : this.audio;
+    element.srcObject = new MediaStream([track]);
+    this.play(element);
+  }
+
+  setMuted(muted: boolean): void {
+    this.audio.muted = muted;
+    // A phone that is saving power refuses even muted video until a tap.
+    for (const element of [this.video, this.audio]) if (element.srcObject) this.play(element);
+  }
+
+  detach(): void {
+    this.video.srcObject = null;
+    this.audio.srcObject = null;
+  }
+
+  private play(element: HTMLMediaElement): void {
+    element.play().catch((error: DOMException) => {
+      if (error.name === "NotAllowedError") this.onSound("blocked");
+    });
+    // A refusal leaves the element paused; the promise, in contrast, waits for the first samples.
+    if (element === this.audio && !element.paused) this.onSound(element.muted ? "muted" : "on");
+  }
+}

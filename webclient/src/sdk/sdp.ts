@@ -1,0 +1,9 @@
+/** Browsers decode Opus as mono unless their own description asks for stereo. */
+export function withStereo(sdp: string): string {
+  const payloadType = /^a=rtpmap:(\d+) opus\//im.exec(sdp)?.[1];
+  if (!payloadType) return sdp;
+  return sdp.replace(new RegExp(`^(a=fmtp:${payloadType} )(.*)$`, "m"), (_line, prefix: string, list: string) => {
+    const others = list.split(";").filter((parameter) => !parameter.trim().startsWith("stereo="));
+    return prefix + [...others, "stereo=1"].join(";");
+  });
+}

@@ -1,0 +1,52 @@
+import type { Peer } from "../peer";
+import type { Pong } from "../protocol";
+import { HostClock } from "./clock";
+import { type Stats, summarise, type Totals } from "./summary";
+
+const periodMs = 1000;
+
+/** Measures the picture from its creation until `stop`. It is the page's only work for each frame. */
+export class StatsMonitor {
+  private readonly clock = new HostClock();
+  private readonly timer = setInterval(() => this.sample(), periodMs);
+  private ages: number[] = [];
+  private totals?: Totals;
+  private stopped = false;
+
+  constructor(
+    private readonly peer: Peer,
+    private readonly video: HTMLVideoElement,
+    private readonly onStats: (stats: Stats) => void,
+  ) {
+    this.sample();
+    this.watchFrame();
+  }
+
+  onPong(pong: Pong): void {
+    this.clock.add(pong, performance.now());
+  }
+
+  stop(): void {
+    this.stopped = true;
+    clearInterval(this.timer);
+  }
+
+  private watchFrame(): void {
+    this.video.requestVideoFrameCallback?.((_now, { rtpTimestamp, expectedDisplayTime }) => {
+      if (this.stopped) return;
+      const age = rtpTimestamp === undefined ? undefined : this.clock.ageMs(rtpTimestamp, expectedDisplayTime);
+      if (age !== undefined) this.ages.push(age);
+      this.watchFrame();
+    });
+  }
+
+  private async sample(): Promise<void> {
+    this.peer.ping(performance.now());
+    const report = await this.peer.report();
+    if (this.stopped) return;
+    const totals = [...report.values()].find(({ type, kind }) => type === "inbound-rtp" && kind === "video");
+    if (this.totals && totals) this.onStats(summarise(this.totals, totals, this.ages, this.clock.roundTripMs));
+    this.totals = totals;
+    this.ages = [];
+  }
+}

@@ -1,0 +1,43 @@
+/** The picture over the last second. */
+export interface Stats {
+  /** From capture to display; undefined while no frame arrives. */
+  delayMs: number | undefined;
+  /** The delay is only a sum of network, buffer and decoder times, without the host's part. */
+  delayEstimated: boolean;
+  roundTripMs: number | undefined;
+  fps: number;
+  width: number;
+  height: number;
+  bitsPerSecond: number;
+  /** The share of packets that the browser counts as lost, from 0 to 1. */
+  loss: number;
+}
+
+/** The running totals that the browser keeps for a received picture. */
+export type Totals = Partial<RTCInboundRtpStreamStats>;
+
+/** Compares two readings of the totals. `ages` holds the delay of each frame shown between them. */
+export function summarise(before: Totals, after: Totals, ages: number[], roundTripMs: number | undefined): Stats {
+  const gain = (name: keyof Totals) => Math.max(0, Number(after[name] ?? 0) - Number(before[name] ?? 0));
+  const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
+  const seconds = gain("timestamp") / 1000;
+  const frames = gain("framesDecoded");
+  const inBrowser =
+    ratio(gain("jitterBufferDelay"), gain("jitterBufferEmittedCount")) + ratio(gain("totalDecodeTime"), frames);
+  const estimate = frames > 0 ? (roundTripMs ?? 0) / 2 + inBrowser * 1000 : undefined;
+  const lost = gain("packetsLost");
+  return {
+    delayMs: median(ages) ?? estimate,
+    delayEstimated: ages.length === 0,
+    roundTripMs,
+    fps: ratio(frames, seconds),
+    width: after.frameWidth ?? 0,
+    height: after.frameHeight ?? 0,
+    bitsPerSecond: ratio(gain("bytesReceived") * 8, seconds),
+    loss: ratio(lost, lost + gain("packetsReceived")),
+  };
+}
+
+function median(values: number[]): number | undefined {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}
