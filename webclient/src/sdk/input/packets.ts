@@ -54,12 +54,13 @@ export function encodeKeys(header: Header, held: number[], changes: Changes<KeyC
   ]);
 }
 
-/** Returns undefined for a packet of an unknown type or the wrong length. */
+/** Returns undefined for a malformed packet, or one of a type that hosts do not send. */
 export function decodeHostPacket(packet: Uint8Array): HostPacket | undefined {
   if (packet.length < headerBytes) return undefined;
   const view = new DataView(packet.buffer, packet.byteOffset, packet.length);
   const word = (offset: number) => view.getUint16(offset, true);
   const header = { sequence: word(0), session: view.getUint32(2, true) };
+  if (header.session === 0) return undefined;
   const type = view.getUint8(6);
   if (type === packetTypes.rumble && packet.length === headerBytes + 6) {
     return { ...header, type: "rumble", strong: word(7), weak: word(9), ms: word(11) };

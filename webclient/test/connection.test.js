@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { parseMessage } from "../src/sdk/protocol";
+import { withStereo } from "../src/sdk/sdp";
+import { signalAddress } from "../src/sdk/signalling";
+
+test("the socket keeps the page's scheme, port and sub-path, and not its code", () => {
+  assert.equal(signalAddress("http://127.0.0.1:47800/#CODE"), "ws://127.0.0.1:47800/signal");
+  assert.equal(signalAddress("https://localhost:8443/play/?a=b#CODE"), "wss://localhost:8443/play/signal");
+});
+
+test("stereo is asked for once, on the Opus line alone", () => {
+  const sdp = (opus) => `a=fmtp:11 x=1\r\na=rtpmap:111 OPUS/48000/2\r\na=fmtp:111 ${opus}\r\na=mid:1\r\n`;
+  assert.equal(withStereo(sdp("minptime=10")), sdp("minptime=10;stereo=1"));
+  assert.equal(withStereo(sdp("stereo=0;sprop-stereo=1")), sdp("sprop-stereo=1;stereo=1"));
+  assert.equal(withStereo("a=fmtp:96 x=1\r\n"), "a=fmtp:96 x=1\r\n");
+});
+
+test("only an object with a type is a message", () => {
+  for (const junk of ["", "{", "null", "7", "[]", '{"type":1}']) assert.equal(parseMessage(junk), undefined, junk);
+  assert.deepEqual(parseMessage('{"type":"pong"}'), { type: "pong" });
+});
