@@ -1,0 +1,71 @@
+# `make run` and `make test` work on a fresh machine: each target first installs what it lacks.
+# docs/development.md describes the targets.
+
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/passpad
+LINT_VERSION := v2.15.0
+LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+NODE_MODULES := node_modules/.package-lock.json
+
+# scripts/need puts a Go or Node here when the system's is missing or too old.
+export PATH := $(TOOLS)/go/bin:$(TOOLS)/node/bin:$(PATH)
+# Through env, because make 4.3 looks a command up in the PATH that it started with.
+GO := env go
+
+.PHONY: build
+build:
+	$(GO) build -tags extlib -o bin/passpad ./cmd/passpad
+
+.PHONY: run
+run: need-run
+	@$(MAKE) --no-print-directory build
+	bin/passpad host $(ARGS)
+
+.PHONY: web
+web: $(NODE_MODULES)
+	env npm run build
+
+.PHONY: bench
+bench: need-bench $(NODE_MODULES) build
+	env node e2e/bench/run.mjs $(ARGS)
+
+.PHONY: test test-quick
+test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser
+test-quick: need-test test-web
+	$(GO) test -short -tags extlib ./...
+
+.PHONY: lint
+lint: need-lint $(LINT) $(NODE_MODULES)
+	$(LINT) run
+	sed '/build-tags:/d' .golangci.yml | $(LINT) run --config /dev/stdin ./encode/...
+	shellcheck -x $$(grep -rlE '^#!.*(ba)?sh$$' scripts .ci e2e)
+	env npm run lint
+	env npm run typecheck
+	scripts/check-bundle
+
+.PHONY: test-go test-web test-portable test-scripts test-uinput test-browser
+test-go:
+	$(GO) test -race -tags extlib ./...
+test-web: $(NODE_MODULES)
+	env npm test
+test-portable:
+	$(GO) test ./encode/...
+	$(GO) test -run 'Installed' ./cmd/passpad
+test-scripts:
+	scripts/need_test
+test-uinput:
+	$(GO) test -tags 'extlib uinput' -run Uinput -exec '$(CURDIR)/scripts/with-uinput' ./driver ./agent
+test-browser: $(NODE_MODULES) build
+	env node --test --test-concurrency=1 e2e/*.test.mjs
+
+.PHONY: need-run need-lint need-test need-bench need-web
+need-run need-lint need-test need-bench need-web: need-%:
+	@scripts/need $*
+
+$(NODE_MODULES): package-lock.json | need-web
+	env npm ci --no-audit --no-fund
+
+$(LINT):
+	GOBIN=$(@D) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Installing comes before building, and browser tests need the processor to themselves.
+.NOTPARALLEL:
