@@ -37,7 +37,7 @@ export function badgeFor({ rights, pads }: Status): string {
   if (rights.length === 0) return "Watching";
   const players = pads.filter(({ seat }) => seat > 0).map(({ seat, player }) => player || seat);
   if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.sort().join(", ")}`;
-  return rights.includes("pad") && pads.length === 0 ? "Press a button to play" : "";
+  return rights.includes("pad") && pads.length === 0 ? "Press to play" : "";
 }
 
 export interface Situation {
