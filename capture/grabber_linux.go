@@ -1,0 +1,243 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/damage"
+	"github.com/jezek/xgb/randr"
+	"github.com/jezek/xgb/shm"
+	"github.com/jezek/xgb/xfixes"
+	"github.com/jezek/xgb/xproto"
+)
+
+const (
+	allPlanes = 0xffffffff
+	// moreRectangles marks a damage event that is not the last of its drawing request.
+	moreRectangles = 0x80
+	// maxRefusals is how many grabs in a row may fail. One fails whenever the screen shrinks under it.
+	maxRefusals = 5
+)
+
+// grabber is one run of a screen's stream. Every draw is reported to it as it happens, with no
+// acknowledgement, so a frame costs a single round trip: the grab itself.
+type grabber struct {
+	x       *xServer
+	monitor string
+	sink    PictureSink
+	pointer *pointer
+	events  chan xgb.Event // closed when the connection ends
+	mailbox xproto.Window  // where the grabber sends events to itself
+
+	area     image.Rectangle
+	pool     *bufferPool
+	schedule schedule        // in the frame's coordinates
+	request  image.Rectangle // what the drawing request now being reported has damaged so far
+	moved    bool            // area may be out of date
+	refusals int
+}
+
+func newGrabber(x *xServer, monitor string, fps int, sink PictureSink) *grabber {
+	return &grabber{
+		x: x, monitor: monitor, sink: sink,
+		pointer:  &pointer{x: x},
+		events:   make(chan xgb.Event, 256),
+		pool:     &bufferPool{x: x},
+		schedule: schedule{limiter: newLimiter(fps)},
+	}
+}
+
+// run streams until ctx ends or the screen is lost, and closes the connection.
+func (g *grabber) run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer func() {
+		cancel()
+		g.pool.close()
+		g.x.conn.Close()
+		workers.Wait()
+	}()
+	workers.Go(func() { g.forwardEvents(ctx) })
+	if err := g.subscribe(); err != nil {
+		return err
+	}
+	if err := g.locate(); err != nil {
+		return err
+	}
+	workers.Go(func() { g.pointer.follow(ctx, g.schedule.limiter.interval, g.sink) })
+	return g.loop(ctx)
+}
+
+// forwardEvents reads to the very end, even after ctx has ended: xgb cannot close while its queue is full.
+func (g *grabber) forwardEvents(ctx context.Context) {
+	defer close(g.events)
+	for event := g.x.nextEvent(); event != nil; event = g.x.nextEvent() {
+		select {
+		case g.events <- event:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (g *grabber) subscribe() error {
+	c, root := g.x.conn, g.x.root
+	watch, err := damage.NewDamageId(c)
+	if err != nil {
+		return err
+	}
+	if g.mailbox, err = xproto.NewWindowId(c); err != nil {
+		return err
+	}
+	for _, request := range []interface{ Check() error }{
+		xproto.CreateWindowChecked(c, 0, g.mailbox, root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, 0, nil),
+		xproto.ChangeWindowAttributesChecked(c, root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify}),
+		randr.SelectInputChecked(c, root, randr.NotifyMaskScreenChange),
+		xfixes.SelectCursorInputChecked(c, root, xfixes.CursorNotifyMaskDisplayCursor),
+		damage.CreateChecked(c, watch, xproto.Drawable(root), damage.ReportLevelRawRectangles),
+	} {
+		if err := request.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *grabber) loop(ctx context.Context) error {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		var err error
+		switch wait := time.Until(g.schedule.due); {
+		case g.moved:
+			err = g.locate()
+		case g.schedule.damage.Empty():
+			err = g.await(ctx, nil)
+		case wait > 0:
+			timer.Reset(wait)
+			err = g.await(ctx, timer.C)
+		default:
+			err = g.grab(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// await waits for an event or the alarm, then takes in the events that have queued up.
+func (g *grabber) await(ctx context.Context, alarm <-chan time.Time) error {
+	select {
+	case event, open := <-g.events:
+		if !open {
+			return io.EOF
+		}
+		g.handle(event)
+	case <-alarm:
+	case <-ctx.Done():
+	}
+	for range len(g.events) {
+		g.handle(<-g.events)
+	}
+	return nil
+}
+
+func (g *grabber) handle(event xgb.Event) {
+	switch e := event.(type) {
+	case damage.NotifyEvent:
+		if r := g.drawn(e); !r.Empty() {
+			g.schedule.drew(r, time.Now())
+		}
+	case xproto.ConfigureNotifyEvent, randr.ScreenChangeNotifyEvent:
+		g.moved = true
+	case xfixes.CursorNotifyEvent:
+		g.pointer.shapeKnown.Store(false)
+	}
+}
+
+// drawn returns, at the last event of a drawing request, the part of the frame that the request touched.
+func (g *grabber) drawn(e damage.NotifyEvent) (r image.Rectangle) {
+	part := rectangle(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height).Intersect(g.area).Sub(g.area.Min)
+	g.request = g.request.Union(part)
+	if e.Level&moreRectangles == 0 {
+		r, g.request = g.request, image.Rectangle{}
+	}
+	return r
+}
+
+// locate finds where the monitor is now, and schedules a whole frame of it.
+func (g *grabber) locate() error {
+	area, err := g.x.findMonitor(g.monitor)
+	if err != nil {
+		return err
+	}
+	if area.Size() != g.pool.size {
+		g.pool.close()
+		g.pool = &bufferPool{x: g.x, size: area.Size()}
+	}
+	g.area, g.moved, g.request = area, false, image.Rectangle{}
+	g.pointer.area.Store(&area)
+	g.schedule.restart(area.Size())
+	return nil
+}
+
+func (g *grabber) grab(ctx context.Context) error {
+	b, err := g.pool.lease()
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	if b == nil {
+		g.schedule.due = now.Add(g.schedule.limiter.interval)
+		return nil
+	}
+	b.frame.Captured, b.frame.Damage = now, g.schedule.take(now)
+	err = g.fill(b)
+	if err == nil && !g.moved && ctx.Err() == nil {
+		g.refusals = 0
+		g.sink.Frame(&b.frame)
+		return nil
+	}
+	// A picture taken as the monitors moved may show the wrong one, so it is taken again.
+	b.frame.Release()
+	if !isRefusal(err) {
+		return err
+	}
+	if g.refusals++; g.refusals == maxRefusals {
+		return fmt.Errorf("the X server refuses to copy its screen: %w", err)
+	}
+	g.moved = true
+	return nil
+}
+
+// fill copies the monitor into b, and adds to its damage the draws that slipped in before the copy.
+// Those would otherwise cost a second grab of the same picture.
+func (g *grabber) fill(b *buffer) error {
+	c, at, size := g.x.conn, g.area.Min, g.area.Size()
+	copied := shm.GetImage(c, xproto.Drawable(g.x.root), int16(at.X), int16(at.Y), uint16(size.X), uint16(size.Y),
+		allPlanes, xproto.ImageFormatZPixmap, b.segment, 0)
+	// Events and replies come by separate queues. This event, sent while the server is busy copying,
+	// marks the point by which all earlier ones have been seen.
+	marker := xproto.ClientMessageEvent{Format: 8, Window: g.mailbox, Data: xproto.ClientMessageDataUnionData8New(make([]byte, 20))}
+	xproto.SendEvent(c, false, g.mailbox, xproto.EventMaskNoEvent, string(marker.Bytes()))
+	for event := range g.events {
+		if e, ok := event.(xproto.ClientMessageEvent); ok && e.Window == g.mailbox {
+			_, err := copied.Reply()
+			return err
+		}
+		if e, ok := event.(damage.NotifyEvent); ok && int16(e.Sequence-copied.Sequence) < 0 {
+			if r := g.drawn(e); !r.Empty() {
+				b.frame.Damage = b.frame.Damage.Union(r)
+				g.schedule.strips.add(r)
+			}
+			continue
+		}
+		g.handle(event)
+	}
+	return io.EOF
+}

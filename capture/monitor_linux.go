@@ -1,0 +1,75 @@
+package capture
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/jezek/xgb/randr"
+	"github.com/jezek/xgb/xproto"
+)
+
+type monitor struct {
+	name string
+	area image.Rectangle // within the root window
+}
+
+// monitors lists the monitors as `xrandr --listmonitors` does, the primary one first. It is never empty:
+// a server with none, as a virtual one can be, has its whole screen in their place.
+func (x *xServer) monitors() ([]monitor, error) {
+	size, err := xproto.GetGeometry(x.conn, xproto.Drawable(x.root)).Reply()
+	if err != nil {
+		return nil, err
+	}
+	whole := rectangle(0, 0, size.Width, size.Height)
+	reply, err := randr.GetMonitors(x.conn, x.root, true).Reply()
+	if err != nil {
+		return nil, fmt.Errorf("listing monitors, which needs RandR 1.5: %w", err)
+	}
+	var list []monitor
+	for _, info := range reply.Monitors {
+		name, err := xproto.GetAtomName(x.conn, info.Name).Reply()
+		if err != nil {
+			return nil, err
+		}
+		m := monitor{name.Name, rectangle(info.X, info.Y, info.Width, info.Height).Intersect(whole)}
+		switch {
+		case m.area.Empty():
+		case info.Primary:
+			list = slices.Insert(list, 0, m)
+		default:
+			list = append(list, m)
+		}
+	}
+	if len(list) == 0 {
+		list = []monitor{{"whole screen", whole}}
+	}
+	return list, nil
+}
+
+// findMonitor returns the area of the named monitor, or of the primary one if name is empty.
+func (x *xServer) findMonitor(name string) (image.Rectangle, error) {
+	list, err := x.monitors()
+	if err != nil {
+		return image.Rectangle{}, err
+	}
+	for _, m := range list {
+		if name == "" || m.name == name {
+			return m.area, nil
+		}
+	}
+	return image.Rectangle{}, fmt.Errorf("monitor %q is gone: turn it on again, or choose %s", name, choices(list))
+}
+
+func choices(list []monitor) string {
+	var parts []string
+	for i, m := range list {
+		parts = append(parts, fmt.Sprintf("screen:%d (%q, %dx%d)", i+1, m.name, m.area.Dx(), m.area.Dy()))
+	}
+	return "--source " + strings.Join(parts, " or ")
+}
+
+func rectangle(x, y int16, width, height uint16) image.Rectangle {
+	return image.Rect(0, 0, int(width), int(height)).Add(image.Pt(int(x), int(y)))
+}

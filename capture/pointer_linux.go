@@ -1,0 +1,84 @@
+package capture
+
+import (
+	"context"
+	"image"
+	"sync/atomic"
+	"time"
+
+	"github.com/jezek/xgb/xfixes"
+	"github.com/jezek/xgb/xproto"
+)
+
+// pointer follows the mouse pointer, apart from the frames so that it never holds one up.
+// X11 announces a new shape but not a move, so the position is polled.
+type pointer struct {
+	x          *xServer
+	area       atomic.Pointer[image.Rectangle] // the monitor
+	shapeKnown atomic.Bool
+
+	shape   *image.RGBA
+	hotspot image.Point
+}
+
+// follow reports each change until ctx or the connection ends. The grabber reports the latter.
+func (p *pointer) follow(ctx context.Context, interval time.Duration, sink PictureSink) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	var last Cursor
+	for first := true; ; first = false {
+		cursor, err := p.read()
+		if err != nil || ctx.Err() != nil {
+			return
+		}
+		if first || cursor != last {
+			sink.Cursor(cursor)
+			last = cursor
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (p *pointer) read() (Cursor, error) {
+	if !p.shapeKnown.Swap(true) {
+		// The server refuses if there is no cursor, or if the program that made it has gone.
+		reply, err := xfixes.GetCursorImage(p.x.conn).Reply()
+		if err != nil && !isRefusal(err) {
+			return Cursor{}, err
+		}
+		p.shape = nil
+		if err == nil {
+			p.shape, p.hotspot = cursorImage(reply), image.Pt(int(reply.Xhot), int(reply.Yhot))
+		}
+	}
+	if p.shape == nil {
+		return Cursor{}, nil
+	}
+	reply, err := xproto.QueryPointer(p.x.conn, p.x.root).Reply()
+	if err != nil {
+		return Cursor{}, err
+	}
+	at, area := image.Pt(int(reply.RootX), int(reply.RootY)).Sub(p.hotspot), *p.area.Load()
+	if !reply.SameScreen || !p.shape.Rect.Add(at).Overlaps(area) {
+		return Cursor{}, nil
+	}
+	return Cursor{Image: p.shape, At: at.Sub(area.Min)}, nil
+}
+
+// cursorImage returns nil for a wholly transparent cursor, which is how games hide it.
+func cursorImage(reply *xfixes.GetCursorImageReply) *image.RGBA {
+	img := image.NewRGBA(rectangle(0, 0, reply.Width, reply.Height))
+	visible := false
+	for i, argb := range reply.CursorImage { // premultiplied, as image.RGBA is
+		copy(img.Pix[4*i:], []byte{byte(argb >> 16), byte(argb >> 8), byte(argb), byte(argb >> 24)})
+		visible = visible || argb>>24 != 0
+	}
+	if !visible {
+		return nil
+	}
+	return img
+}

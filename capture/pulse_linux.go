@@ -1,0 +1,95 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/jfreymuth/pulse/proto"
+)
+
+const pulsePatience = 5 * time.Second
+
+// pulseServer is a connection to PulseAudio, or to PipeWire speaking its protocol.
+//
+// It does not use the library's own Connect, which panics if the server hangs up during the
+// handshake, and reports the loss of a connection only when it ends cleanly.
+type pulseServer struct {
+	proto.Client
+	socket *watchedConn
+}
+
+// watchedConn closes lost once a read has failed, after which no more sound is delivered.
+type watchedConn struct {
+	net.Conn
+	lost chan struct{}
+	once sync.Once
+}
+
+func (c *watchedConn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
+	if err != nil {
+		c.once.Do(func() { close(c.lost) })
+	}
+	return n, err
+}
+
+// dialPulse connects, and passes all that the server sends unasked to onMessage.
+func dialPulse(ctx context.Context, onMessage func(any)) (*pulseServer, error) {
+	network, address := pulseAddress(os.Getenv("PULSE_SERVER"), os.Getenv("XDG_RUNTIME_DIR"))
+	conn, err := (&net.Dialer{Timeout: pulsePatience}).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	s := &pulseServer{socket: &watchedConn{Conn: conn, lost: make(chan struct{})}}
+	s.Callback = onMessage
+	s.SetTimeout(pulsePatience)
+	s.Open(s.socket)
+	return s, nil
+}
+
+func pulseAddress(server, runtimeDir string) (network, address string) {
+	server, _, _ = strings.Cut(strings.TrimSpace(server), " ")
+	if _, rest, found := strings.Cut(server, "}"); found { // a leading {machine-id}
+		server = rest
+	}
+	switch kind, rest, _ := strings.Cut(server, ":"); {
+	case server == "":
+		return "unix", filepath.Join(cmp.Or(runtimeDir, fmt.Sprint("/run/user/", os.Getuid())), "pulse", "native")
+	case server[0] == '/':
+		return "unix", server
+	case kind == "unix":
+		return kind, rest
+	case kind == "tcp" || kind == "tcp4" || kind == "tcp6":
+		server = rest
+	}
+	if _, _, err := net.SplitHostPort(server); err != nil {
+		server += ":4713"
+	}
+	return "tcp", server
+}
+
+func (s *pulseServer) logIn() error {
+	cookie, err := os.ReadFile(cmp.Or(os.Getenv("PULSE_COOKIE"), filepath.Join(os.Getenv("HOME"), ".config/pulse/cookie")))
+	if err != nil {
+		cookie = make([]byte, 256) // PipeWire takes any.
+	}
+	var reply proto.AuthReply
+	if err := s.Request(&proto.Auth{Version: s.Version(), Cookie: cookie}, &reply); err != nil {
+		return err
+	}
+	s.SetVersion(reply.Version)
+	name := proto.PropList{"application.name": proto.PropListString("passpad")}
+	return s.Request(&proto.SetClientName{Props: name}, &proto.SetClientNameReply{})
+}
+
+func (s *pulseServer) close() {
+	_ = s.socket.Close()
+	<-s.socket.lost
+}

@@ -1,0 +1,51 @@
+package capture
+
+import (
+	"image"
+	"time"
+)
+
+const (
+	// stripPatience is how long an unfinished frame waits for its next strip.
+	stripPatience = 8 * time.Millisecond
+	// framePatience bounds the whole wait, since a program may start frames and never finish one.
+	framePatience = 50 * time.Millisecond
+)
+
+// schedule turns a game's draws into the time of the next grab, and the area that it will find changed.
+type schedule struct {
+	limiter limiter
+	strips  strips
+	damage  image.Rectangle // drawn since the last grab; empty if no grab is needed
+	since   time.Time       // when damage began
+	due     time.Time
+}
+
+// drew notes a draw that no grab has seen.
+func (s *schedule) drew(r image.Rectangle, now time.Time) {
+	if s.damage.Empty() {
+		s.since = now
+	}
+	s.damage = s.damage.Union(r)
+	if s.strips.add(r) && now.Sub(later(s.since, s.limiter.allowed)) < framePatience {
+		s.due = later(s.limiter.allowed, now.Add(stripPatience))
+	} else {
+		s.due = s.limiter.drew(now)
+	}
+}
+
+// take notes a grab, and returns the damage that it covers.
+func (s *schedule) take(now time.Time) image.Rectangle {
+	if s.strips.unfinished() {
+		s.strips.forget()
+	}
+	s.limiter.grabbed(now)
+	damage := s.damage
+	s.damage = image.Rectangle{}
+	return damage
+}
+
+// restart asks for a whole frame of a new size, as soon as the frame rate allows.
+func (s *schedule) restart(size image.Point) {
+	*s = schedule{limiter: s.limiter, damage: image.Rectangle{Max: size}, due: s.limiter.allowed}
+}

@@ -1,0 +1,123 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"os"
+	"time"
+)
+
+const (
+	maxFPS = 1000
+	// How long an X server that is frozen, rather than dead, can hold up a start and a stop.
+	openPatience = 5 * time.Second
+	stopPatience = 2 * time.Second
+)
+
+// Screen is one monitor of an X11 display. It holds no connection or memory except while it streams.
+type Screen struct {
+	display string
+	monitor string // by name, since numbers shift when another is unplugged; empty for the primary
+}
+
+// HasDisplay reports whether the environment names a graphical session.
+func HasDisplay() bool {
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// OpenScreen checks that a display can be captured. An empty display means $DISPLAY.
+// Monitors count from 1, and 0 means whichever is the primary one.
+func OpenScreen(display string, monitor int) (*Screen, error) {
+	if display == "" {
+		display = os.Getenv("DISPLAY")
+	}
+	if display == "" {
+		if HasDisplay() {
+			return nil, errWayland
+		}
+		return nil, errors.New("there is no display to share: run passpad on a desktop, set DISPLAY, or try --source demo")
+	}
+	s := &Screen{display: display}
+	checked := make(chan error, 1)
+	go func() { checked <- s.choose(monitor) }()
+	select {
+	case err := <-checked:
+		if err != nil {
+			return nil, err
+		}
+		return s, nil
+	case <-time.After(openPatience):
+		return nil, fmt.Errorf("display %q does not answer: restart its X server, or try --source demo", display)
+	}
+}
+
+func (s *Screen) choose(number int) error {
+	x, err := dialX(s.display)
+	if err != nil {
+		return err
+	}
+	defer x.conn.Close()
+	list, err := x.monitors()
+	if err != nil {
+		return s.explain(err)
+	}
+	if number < 0 || number > len(list) {
+		return fmt.Errorf("display %q has no monitor %d: choose %s", s.display, number, choices(list))
+	}
+	if number > 0 {
+		s.monitor = list[number-1].name
+	}
+	trial := bufferPool{x: x, size: image.Pt(1, 1)}
+	defer trial.close()
+	b, err := trial.lease()
+	if err != nil {
+		return s.explain(err)
+	}
+	b.frame.Release()
+	return nil
+}
+
+// StreamPictures implements [PictureSource]. Frames stay valid until released, even after it returns.
+func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
+	if fps < 1 || fps > maxFPS {
+		return fmt.Errorf("cannot capture %d frames a second: choose from 1 to %d", fps, maxFPS)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- s.stream(ctx, fps, sink) }()
+	select {
+	case err := <-ended:
+		if ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+		// xgb cannot abandon a request. If the server is frozen, the stream ends when it wakes or
+		// dies, and delivers nothing more.
+		select {
+		case <-ended:
+		case <-time.After(stopPatience):
+		}
+	}
+	return nil
+}
+
+func (s *Screen) stream(ctx context.Context, fps int, sink PictureSink) error {
+	x, err := dialX(s.display)
+	if err != nil {
+		return err
+	}
+	return s.explain(newGrabber(x, s.monitor, fps, sink).run(ctx))
+}
+
+func (s *Screen) explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF):
+		return fmt.Errorf("display %q has closed: start its X server again, or try --source demo", s.display)
+	default:
+		return fmt.Errorf("display %q: %w", s.display, err)
+	}
+}
