@@ -1,10 +1,17 @@
 package agent
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 
+	"github.com/passpad/passpad/agent/internal/feed"
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/encode"
 )
 
 // Config describes one room. Only Pictures is required: other zero values take the stated defaults.
@@ -20,7 +27,7 @@ type Config struct {
 	Sound    capture.SoundSource
 	// Pads gets the players' input. Without it, seats are still taken and reported.
 	Pads driver.Pads
-	// Keyboard gets the keys of guests who have that right.
+	// Keyboard gets the keys of guests who have that right. The caller closes it.
 	Keyboard driver.Keyboard
 
 	// FPS (60) and MaxHeight (1080) are ceilings.
@@ -43,4 +50,37 @@ type Config struct {
 	PadEvents bool
 	// Log gets warnings and diagnostics (discarded).
 	Log *slog.Logger
+}
+
+func (c Config) withDefaults() Config {
+	c.Listen = cmp.Or(c.Listen, ":47800")
+	c.Console = cmp.Or(c.Console, "127.0.0.1:47801")
+	c.FPS = cmp.Or(c.FPS, 60)
+	c.MaxHeight = cmp.Or(c.MaxHeight, 1080)
+	c.MaxBitrate = cmp.Or(c.MaxBitrate, 15_000_000)
+	c.Preset = cmp.Or(c.Preset, feed.AutoPreset)
+	c.Seats = cmp.Or(c.Seats, 4)
+	c.Allow = cmp.Or(c.Allow, RightPad)
+	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	return c
+}
+
+func (c Config) check() error {
+	var problems []error
+	within := func(name string, value, least, most int) {
+		if value < least || value > most {
+			problems = append(problems, fmt.Errorf("agent: %s is %d; it must be from %d to %d", name, value, least, most))
+		}
+	}
+	within("FPS", c.FPS, 1, 240)
+	within("MaxHeight", c.MaxHeight, 90, 4320)
+	within("MaxBitrate", c.MaxBitrate, 100_000, 100_000_000)
+	within("Seats", c.Seats, 1, 16)
+	if presets := append([]string{feed.AutoPreset}, encode.Presets()...); !slices.Contains(presets, c.Preset) {
+		problems = append(problems, fmt.Errorf("agent: Preset is %q; it must be one of %s", c.Preset, strings.Join(presets, ", ")))
+	}
+	if c.Pictures == nil {
+		problems = append(problems, errors.New("agent: Pictures is nil; give a source, such as capture.OpenScreen's"))
+	}
+	return errors.Join(problems...)
 }

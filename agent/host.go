@@ -1,0 +1,116 @@
+// Package agent hosts a room: it streams a game's picture and sound to browsers over WebRTC, and gives the game
+// their pads and keys.
+//
+// [Listen] binds the ports, and [Host.Run] serves until its context ends. The caller supplies the picture, the
+// sound and the devices, so the same host runs a desktop, a test or a game written in Go.
+package agent
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/passpad/passpad/agent/internal/console"
+	"github.com/passpad/passpad/agent/internal/feed"
+	"github.com/passpad/passpad/agent/internal/input"
+	"github.com/passpad/passpad/agent/internal/peer"
+	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/gamepad"
+)
+
+// Host is one room. Its methods are safe for concurrent use.
+type Host struct {
+	cfg     Config
+	port    *reach.Port
+	console *console.Console
+	links   *links
+
+	room    *room.Room
+	guesses room.Guesses
+	input   *input.Router
+	studio  *feed.Studio
+	events  *eventQueue
+	visits  visits
+}
+
+// Listen checks a configuration and binds its ports. [Host.Run] must follow, once: it is what frees them.
+func Listen(cfg Config) (*Host, error) {
+	cfg = cfg.withDefaults()
+	err := cfg.check()
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{cfg: cfg, room: room.New(cfg.Seats), events: newEventQueue(cfg.Log)}
+	if h.port, err = reach.Open(cfg.Listen, peer.Logs(cfg.Log)); err != nil {
+		return nil, err
+	}
+	if h.console, err = console.Open(cfg.Console); err != nil {
+		h.port.Close()
+		return nil, err
+	}
+	if h.links, err = openLinks(cfg); err != nil {
+		h.port.Close()
+		return nil, errors.Join(err, h.console.Listener.Close())
+	}
+	h.input = input.NewRouter(input.Config{
+		Room: h.room, Seats: cfg.Seats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, OnPlug: h.postPlug, OnPad: h.postPad, Log: cfg.Log,
+	})
+	h.studio = feed.NewStudio(feed.Config{
+		Pictures: cfg.Pictures, Sound: cfg.Sound,
+		FPS: cfg.FPS, MaxHeight: cfg.MaxHeight, MaxBitrate: cfg.MaxBitrate, Preset: cfg.Preset, Cores: runtime.NumCPU(),
+		NewEncoder: encode.NewH264, OnOutage: h.visits.setOutage, Log: cfg.Log,
+	})
+	return h, nil
+}
+
+// Run serves guests until ctx ends. It returns once they have been told, every key is up, every pad is unplugged
+// and the last event is delivered.
+func (h *Host) Run(ctx context.Context) error {
+	var reader sync.WaitGroup
+	reader.Go(func() { h.events.deliver(h.cfg.OnEvent) })
+	defer reader.Wait()
+	defer h.events.close()
+
+	// The devices and the port outlive the guests, who still need them to leave.
+	var backstage sync.WaitGroup
+	open, closeBackstage := context.WithCancel(context.WithoutCancel(ctx))
+	backstage.Go(func() { h.input.Run(open) })
+	backstage.Go(func() { h.studio.Run(open) })
+	backstage.Go(func() { h.links.keepFresh(open) })
+	defer backstage.Wait()
+	defer closeBackstage()
+	defer h.port.Close()
+	defer h.visits.wait()
+
+	h.events.post(ReadyEvent{
+		Play: h.link(h.links.play), Watch: h.link(h.links.watch),
+		Console: h.console.URL(), API: h.console.APIURL(), Token: h.console.Token,
+	})
+	servers, ctx := errgroup.WithContext(ctx)
+	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
+	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.console.Handler(h.apiRoutes())) })
+	return servers.Wait()
+}
+
+func (h *Host) link(code room.Code) string {
+	return "http://" + h.port.Address.String() + "/#" + string(code)
+}
+
+func (h *Host) postPlug(seat int, plugged bool) {
+	if plugged {
+		h.events.post(PlugEvent{seat})
+	} else {
+		h.events.post(UnplugEvent{seat})
+	}
+}
+
+func (h *Host) postPad(seat int, state gamepad.State) {
+	if h.cfg.PadEvents {
+		h.events.post(PadEvent{seat, state})
+	}
+}

@@ -1,0 +1,98 @@
+package feed
+
+import (
+	"slices"
+	"time"
+
+	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/encode"
+)
+
+const (
+	blockSamples = encode.OpusFrame * capture.Channels
+	// Scheduling only ever makes sound late, so the least lateness in a window is the clock's own.
+	driftWindow = 2 * time.Second
+	// All in stereo pairs.
+	driftTolerance = capture.SampleRate * 5 / 1000
+	pauseLength    = capture.SampleRate * 50 / 1000
+	longPause      = capture.SampleRate / 2
+)
+
+// soundClock cuts sound into Opus frames, and keeps their positions in step with the host's clock, by which
+// pictures are stamped. A sound card 200 ppm off would otherwise part from the picture by 12 ms a minute.
+type soundClock struct {
+	epoch time.Time
+
+	pending []int16
+	next    int64 // the position of pending's first pair
+	started bool
+
+	windowStart time.Time
+	leastLate   int64
+	owed        int64 // pairs to add, or to drop if negative: one each frame
+}
+
+// add takes samples that have just been played, and emits each frame that they complete.
+func (c *soundClock) add(samples []int16, now time.Time, emit func(block []int16, position uint32)) {
+	c.pending = append(c.pending, samples...)
+	c.compare(now)
+	for len(c.pending) >= blockSamples {
+		c.slip()
+		if len(c.pending) < blockSamples {
+			return
+		}
+		emit(c.pending[:blockSamples], uint32(c.next))
+		c.pending = c.pending[:copy(c.pending, c.pending[blockSamples:])]
+		c.next += encode.OpusFrame
+	}
+}
+
+func (c *soundClock) compare(now time.Time) {
+	due := now.Sub(c.epoch).Microseconds() * capture.SampleRate / 1e6
+	late := due - c.next - int64(len(c.pending)/capture.Channels)
+	if !c.started || late > longPause {
+		c.next += late
+		c.started, c.windowStart, c.leastLate, c.owed = true, now, 0, 0
+		return
+	}
+	c.leastLate = min(c.leastLate, late)
+	if now.Sub(c.windowStart) < driftWindow {
+		return
+	}
+	switch {
+	case c.leastLate > pauseLength: // sound went missing, as at a change of device
+		c.next += c.leastLate
+		late -= c.leastLate
+	case max(c.leastLate, -c.leastLate) > driftTolerance:
+		c.owed = c.leastLate
+	}
+	c.windowStart, c.leastLate = now, late
+}
+
+// slip repeats or drops one pair, where the wave is flattest and the seam cannot be heard.
+func (c *soundClock) slip() {
+	if c.owed == 0 {
+		return
+	}
+	at := flattest(c.pending[:blockSamples])
+	if c.owed > 0 {
+		c.pending = slices.Insert(c.pending, at, c.pending[at], c.pending[at+1])
+		c.owed--
+	} else {
+		c.pending = slices.Delete(c.pending, at, at+capture.Channels)
+		c.owed++
+	}
+}
+
+func flattest(block []int16) (at int) {
+	step := func(i int) int {
+		d := int(block[i+capture.Channels]) - int(block[i])
+		return max(d, -d)
+	}
+	for i := 0; i < len(block)-capture.Channels; i += capture.Channels {
+		if step(i)+step(i+1) < step(at)+step(at+1) {
+			at = i
+		}
+	}
+	return at
+}

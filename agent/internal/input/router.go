@@ -1,0 +1,126 @@
+// Package input carries guests' packets to the virtual devices, and a game's rumble back.
+//
+// A packet passes the rate limit, the guest's rights and its session's newest-wins receiver before it touches a
+// device. A pad belongs to its seat: it is plugged at the seat's first input and stays until the host stops.
+package input
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/gamepad"
+)
+
+// Config connects a router to the room and the devices. The callbacks do not block, or call the router.
+type Config struct {
+	Room     *room.Room
+	Seats    int
+	Pads     driver.Pads     // may be nil
+	Keyboard driver.Keyboard // may be nil
+
+	OnPlug func(seat int, plugged bool)
+	OnPad  func(seat int, state gamepad.State)
+	Log    *slog.Logger
+}
+
+// Router is safe for concurrent use.
+type Router struct {
+	cfg  Config
+	wake chan struct{}
+
+	mu       sync.Mutex
+	seats    []*seat
+	sessions map[gamepad.Session]*session
+	keys     keyboard
+	alarm    time.Time // when Run next wakes; zero for never
+	packet   gamepad.Packet
+}
+
+// NewRouter returns a router with nothing plugged.
+func NewRouter(cfg Config) *Router {
+	r := &Router{
+		cfg: cfg, wake: make(chan struct{}, 1), sessions: map[gamepad.Session]*session{},
+		keys: keyboard{device: cfg.Keyboard, log: cfg.Log, holders: map[gamepad.Key]int{}},
+	}
+	for number := 1; number <= cfg.Seats; number++ {
+		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge})
+	}
+	return r
+}
+
+// Run keeps the receivers' deadlines and repeats rumble until ctx ends. Then it unplugs every pad.
+func (r *Router) Run(ctx context.Context) {
+	defer r.unplug()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.wake:
+		case <-timer.C:
+		}
+		if alarm := r.tick(time.Now()); !alarm.IsZero() {
+			timer.Reset(time.Until(alarm))
+		}
+	}
+}
+
+func (r *Router) tick(now time.Time) time.Time {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.alarm = time.Time{}
+	for _, s := range r.sessions {
+		r.alarm = sooner(r.alarm, sooner(r.play(s, now), s.echo(now)))
+	}
+	return r.alarm
+}
+
+// play writes what a session's receivers have ready, and returns when they will have more.
+func (r *Router) play(s *session, now time.Time) time.Time {
+	for state, ok := s.pad.Next(now); ok; state, ok = s.pad.Next(now) {
+		s.seat.apply(state)
+	}
+	for key, down, ok := s.keys.Next(now); ok; key, down, ok = s.keys.Next(now) {
+		r.keys.set(&s.held, key, down)
+	}
+	return sooner(s.pad.Deadline(), s.keys.Deadline())
+}
+
+func (r *Router) nudge() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (r *Router) unplug() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, seat := range r.seats {
+		seat.unplug()
+	}
+}
+
+// Plugged reports, by seat, whether the game sees a pad there.
+func (r *Router) Plugged() []bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	plugged := make([]bool, len(r.seats))
+	for i, seat := range r.seats {
+		plugged[i] = seat.plugged
+	}
+	return plugged
+}
+
+// sooner takes the zero time for never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,103 @@
+package peer
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/pion/webrtc/v4"
+
+	"github.com/passpad/passpad/agent/internal/send"
+)
+
+const playoutDelayURI = "http://www.webrtc.org/experiments/rtp-hdrext/playout-delay"
+
+func newMediaEngine() (*webrtc.MediaEngine, error) {
+	engine := &webrtc.MediaEngine{}
+	register := func(kind webrtc.RTPCodecType, payloadType webrtc.PayloadType, codec webrtc.RTPCodecCapability) error {
+		return engine.RegisterCodec(webrtc.RTPCodecParameters{RTPCodecCapability: codec, PayloadType: payloadType}, kind)
+	}
+	const video, audio = webrtc.RTPCodecTypeVideo, webrtc.RTPCodecTypeAudio
+	return engine, errors.Join(
+		register(video, 102, webrtc.RTPCodecCapability{
+			MimeType: webrtc.MimeTypeH264, ClockRate: 90_000,
+			SDPFmtpLine:  "level-asymmetry-allowed=1;packetization-mode=1;profile-level-id=42e01f",
+			RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}, {Type: "nack", Parameter: "pli"}, {Type: "ccm", Parameter: "fir"}},
+		}),
+		register(video, 103, webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeRTX, ClockRate: 90_000, SDPFmtpLine: "apt=102"}),
+		register(audio, 111, webrtc.RTPCodecCapability{
+			MimeType: webrtc.MimeTypeOpus, ClockRate: 48_000, Channels: 2, SDPFmtpLine: "minptime=10;stereo=1;sprop-stereo=1",
+		}),
+		engine.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: playoutDelayURI}, video),
+	)
+}
+
+// track only learns from pion what was agreed and where to write: the packets are the sender's.
+// Each has a stream ID of its own, or the browser would delay the picture to match the sound.
+type track struct {
+	kind     webrtc.RTPCodecType
+	mimeType string
+	// agreed is set while the answer is applied, and only read after that.
+	agreed webrtc.TrackLocalContext
+}
+
+func (t *track) Bind(agreed webrtc.TrackLocalContext) (webrtc.RTPCodecParameters, error) {
+	codec, ok := findCodec(agreed, t.mimeType)
+	if !ok {
+		return codec, webrtc.ErrUnsupportedCodec
+	}
+	t.agreed = agreed
+	return codec, nil
+}
+
+func (t *track) Unbind(webrtc.TrackLocalContext) error { return nil }
+func (t *track) ID() string                            { return t.kind.String() }
+func (t *track) StreamID() string                      { return t.kind.String() }
+func (t *track) RID() string                           { return "" }
+func (t *track) Kind() webrtc.RTPCodecType             { return t.kind }
+
+func findCodec(agreed webrtc.TrackLocalContext, mimeType string) (webrtc.RTPCodecParameters, bool) {
+	for _, codec := range agreed.CodecParameters() {
+		if strings.EqualFold(codec.MimeType, mimeType) {
+			return codec, true
+		}
+	}
+	return webrtc.RTPCodecParameters{}, false
+}
+
+func (t *track) stream(mimeType string, ssrc func(webrtc.TrackLocalContext) webrtc.SSRC) send.Stream {
+	if t.agreed == nil {
+		return send.Stream{}
+	}
+	codec, ok := findCodec(t.agreed, mimeType)
+	if !ok {
+		return send.Stream{}
+	}
+	return send.Stream{SSRC: uint32(ssrc(t.agreed)), PayloadType: uint8(codec.PayloadType)}
+}
+
+func (t *track) extensionID(uri string) uint8 {
+	if t.agreed == nil {
+		return 0
+	}
+	for _, extension := range t.agreed.HeaderExtensions() {
+		if extension.URI == uri {
+			return uint8(extension.ID)
+		}
+	}
+	return 0
+}
+
+func agreedTerms(picture, sound *track, origin uint32) send.Terms {
+	return send.Terms{
+		Picture:        picture.stream(webrtc.MimeTypeH264, webrtc.TrackLocalContext.SSRC),
+		Resend:         picture.stream(webrtc.MimeTypeRTX, webrtc.TrackLocalContext.SSRCRetransmission),
+		Sound:          sound.stream(webrtc.MimeTypeOpus, webrtc.TrackLocalContext.SSRC),
+		PlayoutDelayID: picture.extensionID(playoutDelayURI),
+		Origin:         origin,
+	}
+}
+
+func candidatesIn(sdp string) int { return strings.Count(sdp, "a=candidate:") }
+
+// refusesPicture spots the answer of a browser that shares no codec with the offer.
+func refusesPicture(sdp string) bool { return strings.Contains(sdp, "m=video 0 ") }

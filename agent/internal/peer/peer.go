@@ -1,0 +1,210 @@
+// Package peer is one generation of one guest's WebRTC connection: the host's offer, two media streams and two
+// data channels. ICE, DTLS, SRTP and SCTP are pion's; what is sent, and when, is package send's.
+package peer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/pion/ice/v4"
+	"github.com/pion/interceptor"
+	"github.com/pion/webrtc/v4"
+
+	"github.com/passpad/passpad/agent/internal/send"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+const maxCandidates = 64
+
+// Config connects a peer to the rest of the host. The callbacks run on pion's goroutines, and do not block.
+type Config struct {
+	Media ice.UDPMux
+	Log   *slog.Logger
+	// OnInput and OnControl get each message of their channel.
+	OnInput, OnControl func(message []byte)
+	// OnControlOpen says that SendControl now works.
+	OnControlOpen func()
+}
+
+// Peer is one connection. Offer, Answer, AddCandidate and Close belong to one goroutine.
+type Peer struct {
+	conn           *webrtc.PeerConnection
+	picture, sound *track
+	control, input *webrtc.DataChannel
+	candidates     int
+
+	connected chan struct{}
+	failed    chan error
+
+	outlet  *outlet
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+}
+
+// New prepares a connection.
+func New(cfg Config) (*Peer, error) {
+	p := &Peer{
+		picture:   &track{kind: webrtc.RTPCodecTypeVideo, mimeType: webrtc.MimeTypeH264},
+		sound:     &track{kind: webrtc.RTPCodecTypeAudio, mimeType: webrtc.MimeTypeOpus},
+		connected: make(chan struct{}, 1),
+		failed:    make(chan error, 1),
+		outlet:    newOutlet(),
+		stop:      func() {},
+	}
+	engine, err := newMediaEngine()
+	if err != nil {
+		return nil, err
+	}
+	settings := newSettings(cfg)
+	settings.BufferFactory = newFeedbackTap(p.outlet.feedback, p.fail).open
+	api := webrtc.NewAPI(webrtc.WithMediaEngine(engine), webrtc.WithSettingEngine(settings),
+		webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
+	if p.conn, err = api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle}); err != nil {
+		return nil, err
+	}
+	p.conn.OnConnectionStateChange(p.changeState)
+	if err := errors.Join(p.addTrack(p.picture), p.addTrack(p.sound), p.addChannels(cfg)); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Peer) addTrack(t *track) error {
+	_, err := p.conn.AddTransceiverFromTrack(t, webrtc.RTPTransceiverInit{Direction: webrtc.RTPTransceiverDirectionSendonly})
+	return err
+}
+
+// addChannels agrees on both channels in advance, which saves the round trip of opening them.
+func (p *Peer) addChannels(cfg Config) (err error) {
+	p.control, err = p.conn.CreateDataChannel("control", &webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(0))})
+	if err != nil {
+		return err
+	}
+	p.input, err = p.conn.CreateDataChannel("input", &webrtc.DataChannelInit{
+		Negotiated: new(true), ID: new(uint16(1)), Ordered: new(false), MaxRetransmits: new(uint16(0)),
+	})
+	if err != nil {
+		return err
+	}
+	p.control.OnOpen(cfg.OnControlOpen)
+	p.control.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnControl(m.Data) })
+	p.input.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnInput(m.Data) })
+	oversize := func(error) { p.fail(signal.Malformed(fmt.Sprintf("it is over %d KB", maxChannelMessage>>10))) }
+	p.control.OnError(oversize)
+	p.input.OnError(oversize)
+	return nil
+}
+
+func (p *Peer) changeState(state webrtc.PeerConnectionState) {
+	switch state {
+	case webrtc.PeerConnectionStateConnected:
+		nudge(p.connected)
+	case webrtc.PeerConnectionStateFailed:
+		p.fail(signal.ErrUnreachable)
+	case webrtc.PeerConnectionStateClosed:
+		p.fail(signal.ErrGone)
+	default:
+	}
+}
+
+func (p *Peer) fail(err error) {
+	select {
+	case p.failed <- err:
+	default:
+	}
+}
+
+// Connected yields each time that media can begin to flow, or flow again.
+func (p *Peer) Connected() <-chan struct{} { return p.connected }
+
+// Failed yields why the connection is over: [signal.ErrGone] or a [*signal.Refusal].
+func (p *Peer) Failed() <-chan error { return p.failed }
+
+// Offer returns the host's description. Its candidates are all local, so gathering them takes no time.
+func (p *Peer) Offer(ctx context.Context) (string, error) {
+	offer, err := p.conn.CreateOffer(nil)
+	if err != nil {
+		return "", err
+	}
+	gathered := webrtc.GatheringCompletePromise(p.conn)
+	if err := p.conn.SetLocalDescription(offer); err != nil {
+		return "", err
+	}
+	select {
+	case <-gathered:
+		return p.conn.LocalDescription().SDP, nil
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+// Answer applies the guest's description. Its error is a [*signal.Refusal].
+func (p *Peer) Answer(ctx context.Context, sdp string) error {
+	if p.conn.RemoteDescription() != nil {
+		return signal.Malformed("it is a second answer")
+	}
+	if err := p.countCandidates(candidatesIn(sdp)); err != nil {
+		return err
+	}
+	err := p.conn.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeAnswer, SDP: sdp})
+	switch {
+	case p.picture.agreed == nil && (err == nil || errors.Is(err, webrtc.ErrUnsupportedCodec) || refusesPicture(sdp)):
+		return signal.ErrNoH264
+	case err != nil:
+		return signal.Malformed("its answer is not a usable session description")
+	}
+	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now())) //nolint:gosec // not a secret
+	ctx, p.stop = context.WithCancel(ctx)
+	p.workers.Go(func() { p.outlet.run(ctx, p) })
+	return nil
+}
+
+// AddCandidate adds an address of the guest's. Its error is a [*signal.Refusal].
+func (p *Peer) AddCandidate(line string) error {
+	if p.conn.RemoteDescription() == nil {
+		return signal.Malformed("a candidate came before the answer")
+	}
+	if err := p.countCandidates(1); err != nil {
+		return err
+	}
+	// Browsers differ in the candidates that they write, and any one of the others may be enough.
+	_ = p.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line})
+	return nil
+}
+
+func (p *Peer) countCandidates(more int) error {
+	if p.candidates += more; p.candidates > maxCandidates {
+		return signal.Malformed(fmt.Sprintf("it names more than %d candidates", maxCandidates))
+	}
+	return nil
+}
+
+// SendControl sends a message on the reliable channel, if that is open. A guest who reads none is dropped.
+func (p *Peer) SendControl(message signal.Outgoing) {
+	if p.control.BufferedAmount() > maxChannelBacklog {
+		p.fail(signal.ErrUnreachable)
+		return
+	}
+	_ = p.control.SendText(string(signal.Marshal(message))) // fails only while the channel is not open
+}
+
+// SendInput sends a packet on the lossy channel. Behind a backlog it would only arrive stale, so it is dropped.
+func (p *Peer) SendInput(packet []byte) {
+	const backlog = 1 << 10
+	if p.input.BufferedAmount() < backlog {
+		_ = p.input.Send(packet) // fails only while the channel is not open
+	}
+}
+
+// Close ends the connection, and waits for its goroutines and callbacks.
+func (p *Peer) Close() {
+	p.stop()
+	_ = p.conn.GracefulClose() // nothing more can be done for a connection that is going
+	p.workers.Wait()
+}

@@ -1,0 +1,58 @@
+package send
+
+import "time"
+
+// maxPayload leaves room, within IPv6's smallest MTU of 1280, for the IP, UDP, RTP, repair and SRTP headers.
+const maxPayload = 1160
+
+// Picture is an encoded frame, cut into RTP payloads. It is never changed, so all of a feed's guests share it.
+type Picture struct {
+	Payloads [][]byte
+	Keyframe bool
+	Captured time.Time
+}
+
+// Sound is one Opus frame. It is never changed, so guests share it.
+type Sound struct {
+	Opus []byte
+	// Position is the index of its first sample, on a 48 kHz clock that all guests share.
+	Position uint32
+}
+
+// Cut copies H.264 NAL units into payloads (RFC 6184, mode 1). A large unit becomes fragments of equal size,
+// since a repair packet is as long as the longest that it protects.
+func Cut(nals [][]byte) [][]byte {
+	const fragmentHeader, fuA, first, last = 2, 28, 0x80, 0x40
+	const perFragment = maxPayload - fragmentHeader
+	size, count := 0, 0
+	for _, nal := range nals {
+		size += len(nal)
+		count += len(nal)/perFragment + 1
+	}
+	buffer := make([]byte, 0, size+count*fragmentHeader)
+	payloads := make([][]byte, 0, count)
+	add := func(header, body []byte) {
+		start := len(buffer)
+		buffer = append(append(buffer, header...), body...)
+		payloads = append(payloads, buffer[start:len(buffer):len(buffer)])
+	}
+	for _, nal := range nals {
+		if len(nal) <= maxPayload {
+			add(nil, nal)
+			continue
+		}
+		body := nal[1:]
+		pieces := (len(body) + perFragment - 1) / perFragment
+		for i := range pieces {
+			header := [fragmentHeader]byte{nal[0]&0xe0 | fuA, nal[0] & 0x1f}
+			switch i {
+			case 0:
+				header[1] |= first
+			case pieces - 1:
+				header[1] |= last
+			}
+			add(header[:], body[i*len(body)/pieces:(i+1)*len(body)/pieces])
+		}
+	}
+	return payloads
+}

@@ -1,0 +1,32 @@
+package signal
+
+import (
+	"fmt"
+
+	"github.com/passpad/passpad/agent/internal/room"
+)
+
+// Refusal is an error that a guest is told: a code for programs, and the cause and cure for people.
+type Refusal struct { //nolint:errname // named for what it is to the guest
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// What a guest can be told.
+var (
+	ErrWrongCode    = &Refusal{"wrong-code", "This room code is wrong or out of date. Check it, or ask the streamer for a new link."}
+	ErrTooManyTries = &Refusal{"too-many-tries", "Too many wrong room codes came from your address. Wait a few seconds and try again."}
+	ErrRoomFull     = &Refusal{"room-full", fmt.Sprintf("This room is full: it holds %d guests. Try again when someone has left.", room.MaxGuests)}
+	ErrOldPage      = &Refusal{"old-page", "This page and the host are different versions of passpad. Reload the page."}
+	ErrNoH264       = &Refusal{"no-h264", "This browser cannot play H.264 video. Open the link in Chrome, Edge, Safari or Firefox."}
+	ErrUnreachable  = &Refusal{"unreachable", "The game's stream cannot get through. Check your network; the streamer's firewall must let UDP in on the link's port."}
+	ErrHostClosed   = &Refusal{"host-closed", "The streamer has stopped sharing."}
+	ErrHostFailed   = &Refusal{"host-failed", "The host could not set up the connection. Try again; the streamer's log has the cause."}
+)
+
+// Malformed refuses a message, and says why.
+func Malformed(why string) *Refusal {
+	return &Refusal{"bad-message", "The host refused a message from this page: " + why + ". Reload the page."}
+}

@@ -1,0 +1,84 @@
+// Package store keeps the room's links in the state folder, so that they survive a restart.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+)
+
+const (
+	fileName = "room.json"
+	version  = 1
+	// maxDowntime keeps yesterday's link from opening today's desktop.
+	maxDowntime = 10 * time.Minute
+)
+
+// State is the file's content.
+type State struct {
+	Version int `json:"version"`
+	// Scope says what the links opened: the source and the rights.
+	Scope string `json:"scope"`
+	// Alive is when the host was last known to run.
+	Alive time.Time `json:"alive"`
+	Play  room.Code `json:"play"`
+	Watch room.Code `json:"watch"`
+}
+
+// Resume returns the state to run with: the saved links after a short break in the same scope, else new ones.
+func (s State) Resume(scope string, now time.Time) State {
+	if s.Scope != scope || now.Sub(s.Alive).Abs() > maxDowntime || !s.Play.Valid() || !s.Watch.Valid() {
+		s.Play, s.Watch = room.NewCode(), room.NewCode()
+	}
+	s.Version, s.Scope, s.Alive = version, scope, now
+	return s
+}
+
+// Load reads a state folder. One that is new gives the zero State.
+func Load(dir string) (State, error) {
+	path := filepath.Join(dir, fileName)
+	data, err := os.ReadFile(path) //nolint:gosec // the streamer names the folder
+	if errors.Is(err, fs.ErrNotExist) {
+		return State{}, nil
+	}
+	if err != nil {
+		return State{}, fmt.Errorf("cannot read the state folder: %w; choose another with --state-dir", err)
+	}
+	var state State
+	if err := json.Unmarshal(data, &state); err != nil {
+		return State{}, fmt.Errorf("%s is damaged (%w); delete it to start with new links", path, err)
+	}
+	if state.Version > version {
+		return State{}, fmt.Errorf("%s comes from a newer passpad; upgrade, or choose another --state-dir", path)
+	}
+	return state, nil
+}
+
+// Save replaces the file in one step, readable by its owner alone.
+func Save(dir string, state State) error {
+	if err := replace(dir, state); err != nil {
+		return fmt.Errorf("cannot write to the state folder: %w; choose another with --state-dir", err)
+	}
+	return nil
+}
+
+func replace(dir string, state State) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, fileName+".*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }() // already gone after the rename
+	if err := errors.Join(json.NewEncoder(file).Encode(state), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), filepath.Join(dir, fileName))
+}
