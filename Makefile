@@ -31,7 +31,7 @@ bench: need-bench $(NODE_MODULES) build
 .PHONY: test test-quick
 test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser
 test-quick: need-test test-web
-	$(GO) test -short -tags extlib ./...
+	$(GO) test -tags extlib ./...
 
 .PHONY: lint
 lint: need-lint $(LINT) $(NODE_MODULES)

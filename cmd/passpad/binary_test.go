@@ -1,0 +1,280 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/internal/rig"
+)
+
+var binDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "passpad"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binDir)
+	m.Run()
+}
+
+// install builds the command as a user would, on the same encoder as this test.
+var install = sync.OnceValues(func() ([]byte, error) {
+	cmd := exec.Command("go", "install", ".")
+	if encode.Tuned {
+		cmd = exec.Command("go", "install", "-tags", "extlib", ".")
+	}
+	cmd.Env = append(os.Environ(), "GOBIN="+binDir)
+	return cmd.CombinedOutput()
+})
+
+// Whatever a test gives after these wins.
+var onLoopback = []string{"--listen", "127.0.0.1:0", "--console", "127.0.0.1:0"}
+
+// passpad prepares a run that knows nothing of the user's desktop, sound server or state.
+func passpad(t *testing.T, display string, args ...string) *exec.Cmd {
+	t.Helper()
+	if said, err := install(); err != nil {
+		t.Fatalf("go install: %v\n%s", err, said)
+	}
+	if len(args) > 0 {
+		args = slices.Insert(args, 1, onLoopback...)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, filepath.Join(binDir, "passpad"), args...)
+	home := t.TempDir()
+	cmd.Env = []string{"HOME=" + home, "DISPLAY=" + display, "PULSE_SERVER=unix:" + home + "/none"}
+	return cmd
+}
+
+type running struct {
+	*exec.Cmd
+	stdout io.ReadCloser
+	lines  *bufio.Scanner
+	stderr strings.Builder // complete once Wait has returned
+}
+
+func start(t *testing.T, cmd *exec.Cmd) *running {
+	t.Helper()
+	r := &running{Cmd: cmd}
+	var err error
+	if r.stdout, err = cmd.StdoutPipe(); err != nil {
+		t.Fatal(err)
+	}
+	r.lines, cmd.Stderr = bufio.NewScanner(r.stdout), &r.stderr
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has ended it by then
+	return r
+}
+
+func (r *running) event(t *testing.T, kind string) map[string]string {
+	t.Helper()
+	if !r.lines.Scan() {
+		t.Fatalf("no %s event: %v\n%s", kind, r.Wait(), &r.stderr)
+	}
+	var event map[string]string
+	if err := json.Unmarshal(r.lines.Bytes(), &event); err != nil || event["event"] != kind {
+		t.Fatalf("got %q, want a %s event", r.lines.Text(), kind)
+	}
+	return event
+}
+
+// join enters the room, and leaves the host's offer unanswered.
+func join(t *testing.T, link, name string) {
+	t.Helper()
+	page, code, _ := strings.Cut(link, "#")
+	conn, _, err := websocket.Dial(t.Context(), page+"signal", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	if err := wsjson.Write(t.Context(), conn, map[string]any{"type": "join", "protocol": 1, "code": code, "name": name}); err != nil {
+		t.Fatal(err)
+	}
+	go func() { // reads as a page does, until the cleanup closes the connection
+		for err == nil {
+			_, _, err = conn.Read(context.Background())
+		}
+	}()
+}
+
+func TestInstalledCommandHostsTheDemoUntilASignal(t *testing.T) {
+	// If this test runs under nohup, the host must not inherit that.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	for _, stop := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(stop.String(), func(t *testing.T) {
+			host := start(t, passpad(t, "", "host", "--json"))
+			join(t, host.event(t, "ready")["play"], "Player")
+			guest := host.event(t, "join")["guest"]
+			if err := host.Process.Signal(stop); err != nil {
+				t.Fatal(err)
+			}
+			if left := host.event(t, "leave")["guest"]; left != guest {
+				t.Errorf("%s joined, but %s left", guest, left)
+			}
+			if err := host.Wait(); err != nil {
+				t.Errorf("%v\n%s", err, &host.stderr)
+			}
+			said := host.stderr.String()
+			if !strings.Contains(said, "no display") || strings.Contains(said, "slow build") == encode.Tuned {
+				t.Errorf("on stderr:\n%s", said)
+			}
+		})
+	}
+}
+
+func TestClosedOutputStopsTheHost(t *testing.T) {
+	host := start(t, passpad(t, "", "host", "--json"))
+	link := host.event(t, "ready")["play"]
+	host.stdout.Close()
+	join(t, link, "Player")
+	if err := host.Wait(); err != nil {
+		t.Errorf("%v\n%s", err, &host.stderr)
+	}
+}
+
+func TestScreenIsSharedInPlainLinesWithoutAPadDriver(t *testing.T) {
+	host := start(t, passpad(t, rig.Display(t, 320, 240), "host"))
+	var said string
+	for !strings.Contains(said, "Watch") && host.lines.Scan() {
+		said += host.lines.Text() + "\n"
+	}
+	if !strings.Contains(said, "whole screen\nPlay   http://127.0.0.1:") || strings.Contains(said, "\x1b") {
+		t.Errorf("got:\n%s", said)
+	}
+	if strings.Contains(said, "uinput") == hasUinput() {
+		t.Errorf("with uinput %v, got:\n%s", hasUinput(), said)
+	}
+}
+
+func hasUinput() bool { return syscall.Access("/dev/uinput", 6) == nil }
+
+func TestFailuresAreExplained(t *testing.T) {
+	busy, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer busy.Close()
+	live, dead := rig.Display(t, 320, 240), filepath.Join(t.TempDir(), "gone:0")
+	for _, test := range []struct {
+		display, args string
+		status        int
+		says          string
+	}{
+		{"", "--listen " + busy.Addr().String(), exitFailure, "in use"},
+		{"", "--console " + busy.Addr().String(), exitFailure, "in use"},
+		{dead, "", exitFailure, dead},
+		{"", "--source screen", exitFailure, "--source demo"},
+		{live, "--source screen:9", exitFailure, "monitor"},
+		{live, "--source window:Game", exitUsage, "not supported"},
+		{live, "-- supertux2", exitUsage, "not supported"},
+		{"", "--fps 0", exitUsage, "--fps"},
+		{"", "--sets 2", exitUsage, "--seats"},
+	} {
+		cmd := passpad(t, test.display, strings.Fields("host --json "+test.args)...)
+		var stderr strings.Builder
+		cmd.Stderr = &stderr
+		stdout, _ := cmd.Output()
+		if cmd.ProcessState.ExitCode() != test.status || len(stdout) > 0 || !strings.Contains(stderr.String(), test.says) {
+			t.Errorf("%+v: %v, stdout %q, stderr:\n%s", test, cmd.ProcessState, stdout, &stderr)
+		}
+	}
+}
+
+func TestNoArgumentsGiveHelp(t *testing.T) {
+	said, err := passpad(t, "").Output()
+	if err != nil || !strings.Contains(string(said), "passpad host --source demo") {
+		t.Errorf("got %v:\n%s", err, said)
+	}
+}
+
+func TestDoctor(t *testing.T) {
+	expect := func(cmd *exec.Cmd, patterns ...string) {
+		t.Helper()
+		said, _ := cmd.Output()
+		for _, pattern := range patterns {
+			if !regexp.MustCompile(pattern).Match(said) {
+				t.Errorf("no %q in:\n%s", pattern, said)
+			}
+		}
+		if strings.Contains(string(said), "FAIL") != (cmd.ProcessState.ExitCode() == exitFailure) {
+			t.Errorf("%v after:\n%s", cmd.ProcessState, said)
+		}
+	}
+	expect(passpad(t, "", "doctor"), `FAIL +display .*DISPLAY`, `FAIL +sound .*\n?.*PipeWire`, `encoder .* \d+ frames a second`)
+
+	rig.Sound(t, "speakers")
+	cmd := passpad(t, rig.Display(t, 320, 240), "doctor")
+	cmd.Env = append(cmd.Env, "PULSE_SERVER="+os.Getenv("PULSE_SERVER"))
+	pads := map[bool]string{true: `ok +pads`, false: `FAIL +pads (?s:.*)sudo`}[hasUinput()]
+	expect(cmd, `ok +display .*320x240`, `ok +sound .*silent`, `ok +port`, pads)
+}
+
+func TestTerminalHidesLinksFromWatchersAndIsRestored(t *testing.T) {
+	rig.Need(t, "tmux")
+	socket := filepath.Join(binDir, "tmux")
+	tmux := func(args ...string) string {
+		t.Helper()
+		said, err := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", socket}, args...)...).CombinedOutput()
+		if err != nil {
+			t.Fatalf("tmux %v: %v\n%s", args, err, said)
+		}
+		return string(said)
+	}
+	await := func(text string) (withScrollback string) {
+		t.Helper()
+		rig.Await(t, text, func() bool {
+			withScrollback = tmux("capture-pane", "-p", "-S", "-")
+			return strings.Contains(withScrollback, text)
+		})
+		return withScrollback
+	}
+	host := passpad(t, rig.Display(t, 320, 240), "host", "--pads", "off", "--allow", "pad,mouse")
+	script := `trap : INT; before=$(stty -g); env -i "$@"; echo "status $?"; [ "$(stty -g)" = "$before" ] && echo restored; read -r _`
+	tmux(slices.Concat([]string{"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", script, "sh"}, host.Env, host.Args)...)
+	defer tmux("kill-server")
+
+	link := regexp.MustCompile(`http://\S+`).FindString(await("Ctrl-C"))
+	await("█")
+	for i := range 2 { // a later guest hides them again
+		join(t, link, fmt.Sprintf("\x1b[2JGuest %d", i))
+		shown := await(fmt.Sprintf("Guest %d", i))
+		if strings.ContainsAny(shown, "#█▀▄") || !strings.Contains(shown, "mouse does nothing") {
+			t.Fatalf("a watcher sees:\n%s", shown)
+		}
+		tmux("send-keys", "Space")
+		await(link)
+	}
+	tmux("send-keys", "C-c")
+	if shown := await("restored"); !strings.Contains(shown, "status 0") || !strings.Contains(shown, "mouse does nothing") || strings.Contains(shown, link) {
+		t.Errorf("after Ctrl-C:\n%s", shown)
+	}
+	if modes := tmux("display-message", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}"); modes != "011\n" {
+		t.Errorf("alternate screen, cursor and wrapping are %q", modes)
+	}
+}

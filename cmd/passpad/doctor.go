@@ -1,0 +1,25 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/passpad/passpad/cmd/passpad/internal/doctor"
+)
+
+type doctorCommand struct {
+	Addresses addressFlags `embed:""`
+}
+
+func (*doctorCommand) Help() string {
+	return `Grabs a picture, records sound, encodes for a second, plugs a pad and opens the ports. Each failure comes with its cure, and makes the exit status 1.
+
+Examples:
+
+	passpad doctor
+	passpad doctor --listen 50000`
+}
+
+func (c *doctorCommand) Run(ctx context.Context) error {
+	return doctor.Run(ctx, os.Stdout, string(c.Addresses.Listen), string(c.Addresses.Console))
+}

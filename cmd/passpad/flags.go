@@ -1,0 +1,118 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/encode"
+)
+
+// hostFlags holds only checked values: each type refuses bad text, and kong adds the flag's name.
+type hostFlags struct {
+	Addresses  addressFlags `embed:""`
+	Source     source       `placeholder:"S" help:"screen, screen:N or demo (screen; demo where there is no display)."`
+	FPS        frameRate    `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
+	MaxHeight  height       `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
+	MaxBitrate bitrate      `default:"15M" placeholder:"R" help:"Most bits a second of picture for each guest: 6M, 800k (${default})."`
+	Preset     preset       `default:"auto" placeholder:"P" help:"An x264 preset, or the best that the CPU has room for (${default})."`
+	Seats      seatCount    `default:"4" placeholder:"N" help:"How many can play at once (${default})."`
+	Allow      rights       `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`
+	Pads       padMode      `default:"auto" placeholder:"auto|log|off" help:"Make virtual controllers, report each pad state as an event, or neither (${default})."`
+	StateDir   string       `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (~/.local/state/passpad)."`
+	JSON       bool         `help:"Standard output carries one event a line, and nothing else."`
+}
+
+type (
+	frameRate int
+	height    int
+	seatCount int
+	preset    string
+	padMode   string
+	rights    agent.Rights
+)
+
+const (
+	padsAuto padMode = "auto"
+	padsLog  padMode = "log"
+	padsOff  padMode = "off"
+)
+
+func (f *frameRate) UnmarshalText(raw []byte) error { return parseNumber(f, raw, "fps", 1, 240) }
+func (h *height) UnmarshalText(raw []byte) error    { return parseNumber(h, raw, "p", 90, 4320) }
+func (s *seatCount) UnmarshalText(raw []byte) error { return parseNumber(s, raw, "", 1, 16) }
+
+func (p *preset) UnmarshalText(raw []byte) error {
+	return parseChoice(p, raw, append([]string{"auto"}, encode.Presets()...))
+}
+
+func (p *padMode) UnmarshalText(raw []byte) error {
+	return parseChoice(p, raw, []string{string(padsAuto), string(padsLog), string(padsOff)})
+}
+
+func (r *rights) UnmarshalText(raw []byte) error {
+	granted, err := agent.ParseRights(string(raw))
+	if err != nil {
+		return err
+	}
+	if granted == 0 { // which the agent would take for its default, the pad
+		return errors.New("name at least one of pad, keyboard, mouse. For guests who only watch, send the watch link")
+	}
+	*r = rights(granted)
+	return nil
+}
+
+// source is what to share. The zero value leaves the choice to whether there is a display.
+type source struct {
+	kind    string
+	monitor int // from 1; 0 is the primary one
+}
+
+const sourceScreen, sourceDemo = "screen", "demo"
+
+func (s *source) UnmarshalText(raw []byte) error {
+	kind, detail, hasDetail := strings.Cut(tidy(raw), ":")
+	*s = source{kind: strings.TrimSpace(kind)}
+	switch {
+	case s.kind == "window":
+		return errors.New("sharing one window is not supported yet. Use screen if guests may see the whole screen")
+	case s.kind == sourceScreen && hasDetail:
+		if err := parseNumber(&s.monitor, []byte(detail), "", 1, 64); err != nil {
+			return fmt.Errorf("monitor %w", err)
+		}
+		return nil
+	case s.kind == sourceScreen, s.kind == sourceDemo && !hasDetail:
+		return nil
+	}
+	return fmt.Errorf("%q is unknown. Choose screen, screen:N or demo", raw)
+}
+
+func (s source) String() string {
+	if s.monitor > 0 {
+		return fmt.Sprintf("%s:%d", s.kind, s.monitor)
+	}
+	return s.kind
+}
+
+// parseNumber allows the unit that people put after such a number, as in 720p.
+func parseNumber[T ~int](into *T, raw []byte, unit string, least, most int) error {
+	number, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(tidy(raw), unit)))
+	if err != nil || number < least || number > most {
+		return fmt.Errorf("%q is not a whole number from %d to %d", raw, least, most)
+	}
+	*into = T(number)
+	return nil
+}
+
+func parseChoice[T ~string](into *T, raw []byte, choices []string) error {
+	if !slices.Contains(choices, tidy(raw)) {
+		return fmt.Errorf("%q is unknown. Choose one of %s", raw, strings.Join(choices, ", "))
+	}
+	*into = T(tidy(raw))
+	return nil
+}
+
+func tidy(raw []byte) string { return strings.ToLower(strings.TrimSpace(string(raw))) }

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/passpad/passpad/agent"
+)
+
+func parseHost(args ...string) (hostFlags, error) {
+	command, err := parse(append([]string{"host"}, args...))
+	if err != nil {
+		return hostFlags{}, err
+	}
+	return command.Selected().Target.Interface().(hostCommand).Flags, nil
+}
+
+func TestDefaults(t *testing.T) {
+	want := hostFlags{
+		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
+		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
+	}
+	if got, err := parseHost(); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestFlagsAsPeopleTypeThem(t *testing.T) {
+	for _, test := range []struct {
+		flag   string
+		values []string
+		want   func(*hostFlags)
+	}{
+		{"--max-bitrate", []string{"6M", "6m", " 6 Mbit/s\r\n", "6000k", "6000000", "6MBPS"}, func(f *hostFlags) { f.MaxBitrate = 6_000_000 }},
+		{"--max-bitrate", []string{"2.5 Mbps", "2500 kb/s"}, func(f *hostFlags) { f.MaxBitrate = 2_500_000 }},
+		{"--listen", []string{"5000", ":5000", " 5000 "}, func(f *hostFlags) { f.Addresses.Listen = ":5000" }},
+		{"--listen", []string{"127.0.0.1", "LocalHost:47800"}, func(f *hostFlags) { f.Addresses.Listen = "127.0.0.1:47800" }},
+		{"--listen", []string{"::1", "[::1]", "[::1]:47800"}, func(f *hostFlags) { f.Addresses.Listen = "[::1]:47800" }},
+		{"--console", []string{"5000", ":5000", "localhost:5000"}, func(f *hostFlags) { f.Addresses.Console = "127.0.0.1:5000" }},
+		{"--source", []string{"screen:2", "Screen: 2"}, func(f *hostFlags) { f.Source = source{sourceScreen, 2} }},
+		{"--source", []string{"DEMO\r"}, func(f *hostFlags) { f.Source = source{kind: sourceDemo} }},
+		{"--max-height", []string{"720", "720P"}, func(f *hostFlags) { f.MaxHeight = 720 }},
+		{"--fps", []string{"30", "30 fps"}, func(f *hostFlags) { f.FPS = 30 }},
+		{"--preset", []string{"VeryFast"}, func(f *hostFlags) { f.Preset = "veryfast" }},
+		{"--pads", []string{"Log"}, func(f *hostFlags) { f.Pads = padsLog }},
+		{"--allow", []string{"pad, Keyboard"}, func(f *hostFlags) { f.Allow = rights(agent.RightPad | agent.RightKeyboard) }},
+	} {
+		want, _ := parseHost()
+		test.want(&want)
+		for _, value := range test.values {
+			if got, err := parseHost(test.flag, value); err != nil || got != want {
+				t.Errorf("%s %q: got %+v, %v", test.flag, value, got, err)
+			}
+		}
+	}
+}
+
+func TestBadValuesNameFlagAndCause(t *testing.T) {
+	for _, test := range [][3]string{
+		{"--max-bitrate", "6", "no unit"},
+		{"--max-bitrate", "6000", "no unit"},
+		{"--max-bitrate", "2,5M", "comma"},
+		{"--max-bitrate", "6 MB/s", "bytes"},
+		{"--max-bitrate", "99k", "100k to 100M"},
+		{"--max-bitrate", "1G", "100k to 100M"},
+		{"--max-bitrate", "fast", "not a rate"},
+		{"--fps", "0", "1 to 240"},
+		{"--fps", "59.94", "whole number"},
+		{"--max-height", "4321", "90 to 4320"},
+		{"--seats", "17", "1 to 16"},
+		{"--preset", "quick", "ultrafast"},
+		{"--pads", "on", "auto, log, off"},
+		{"--allow", "pad,wheel", "wheel"},
+		{"--allow", "", "pad"},
+		{"--source", "window:Game", "not supported"},
+		{"--source", "screen:0", "from 1"},
+		{"--source", "", "unknown"},
+		{"--listen", "70000", "65535"},
+		{"--listen", "", "not a port"},
+		{"--listen", "http://localhost:47800", "not an address"},
+		{"--console", "0.0.0.0:47801", "loopback"},
+		{"--", "supertux2", "not supported"},
+	} {
+		_, err := parseHost(test[0], test[1])
+		if err == nil || !strings.Contains(err.Error(), test[0]) || !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("%q: got %v", test, err)
+		}
+	}
+}
+
+func TestDemoWithholdsTheKeyboard(t *testing.T) {
+	flags, err := parseHost("--source", "demo", "--allow", "keyboard,mouse", "--pads", "off")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := prepare(flags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.close()
+	if s.config.Allow != agent.RightPad|agent.RightMouse || s.config.Keyboard != nil || s.config.Pads == nil {
+		t.Errorf("got %+v", s.config)
+	}
+	if notes := strings.Join(s.notes, "\n"); !strings.Contains(notes, "keyboard") || !strings.Contains(notes, "mouse does nothing") {
+		t.Errorf("got notes %q", notes)
+	}
+}
+
+func FuzzBitrate(f *testing.F) {
+	for _, text := range []string{"6M", ".5 mbps", "2,5M", strings.Repeat("9", 400) + "k"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var rate bitrate
+		if rate.UnmarshalText([]byte(text)) == nil && (rate < minBitrate || rate > maxBitrate) {
+			t.Errorf("%q gives %d", text, rate)
+		}
+	})
+}
+
+func FuzzConsoleAddress(f *testing.F) {
+	for _, text := range []string{"47801", "[::1]", "[::]:1", "localhost:"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var address consoleAddress
+		if address.UnmarshalText([]byte(text)) != nil {
+			return
+		}
+		if ip, _, err := parseAddress(string(address), 0); err != nil || !ip.IsLoopback() {
+			t.Errorf("%q gives %q", text, address)
+		}
+	})
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
+)
+
+// stopWithin bounds the wait for a host that is stuck, say behind a reader of its events that stalled.
+const stopWithin = 10 * time.Second
+
+type hostCommand struct {
+	Flags hostFlags `embed:""`
+}
+
+func (*hostCommand) Help() string {
+	return `Guests on the play link take a seat with their first input; guests on the watch link only watch. Ctrl-C stops, and releases every pad and key.
+
+Examples:
+
+	passpad host
+	passpad host --source demo
+	passpad host --source screen:2 --max-height 720 --max-bitrate 6M
+	passpad host --allow pad,keyboard --seats 1
+	passpad host --listen 127.0.0.1:47800 --pads log --json`
+}
+
+func (c *hostCommand) Run(ctx context.Context) error {
+	setup, err := prepare(c.Flags)
+	if err != nil {
+		return err
+	}
+	defer setup.close()
+
+	var host atomic.Pointer[agent.Host]
+	view := c.openView(setup.share, func() agent.Room { return host.Load().Room() })
+	defer view.Close()
+	for _, note := range setup.notes {
+		view.Note(note)
+	}
+
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	setup.config.Log = terminal.Log(view)
+	setup.config.OnEvent = func(event agent.Event) {
+		if err := view.Event(event); err != nil {
+			stop(outputError{err})
+		}
+	}
+	listening, err := agent.Listen(setup.config)
+	if err != nil {
+		return err
+	}
+	host.Store(listening)
+	if err := runUntilStopped(ctx, listening); err != nil {
+		return err
+	}
+	// A reader that has had enough, as head has, is no failure.
+	if err, ok := errors.AsType[outputError](context.Cause(ctx)); ok && !errors.Is(err.error, syscall.EPIPE) {
+		return fmt.Errorf("stopped, because the output cannot be written: %w", err)
+	}
+	return nil
+}
+
+type outputError struct{ error }
+
+func (c *hostCommand) openView(share terminal.Share, room func() agent.Room) terminal.View {
+	if c.Flags.JSON {
+		return jsonView{terminal.Commentary(os.Stderr, share), json.NewEncoder(os.Stdout)}
+	}
+	return terminal.Open(os.Stdout, share, room)
+}
+
+// jsonView writes events for a program, beside a view for whoever runs it.
+type jsonView struct {
+	terminal.View
+	events *json.Encoder
+}
+
+func (v jsonView) Event(event agent.Event) error {
+	_ = v.View.Event(event) // the program can do without the commentary
+	return v.events.Encode(event)
+}
+
+func runUntilStopped(ctx context.Context, host *agent.Host) error {
+	done := make(chan error, 1)
+	go func() { done <- host.Run(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(stopWithin):
+		return fmt.Errorf("the host had not stopped after %v, so it was cut short", stopWithin)
+	}
+}

@@ -1,0 +1,51 @@
+// Package doctor tries each thing that hosting depends on, and gives the cure for what fails.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// patience is how long a display or a sound server gets to deliver something.
+const patience = 10 * time.Second
+
+// A check says what it found. Its error names the cause and the cure.
+type check struct {
+	name string
+	run  func(context.Context) (string, error)
+}
+
+// Run reports each check to out as it ends, and returns an error if any failed.
+func Run(ctx context.Context, out io.Writer, listen, console string) error {
+	return report(ctx, out, []check{
+		{"display", checkDisplay},
+		{"sound", checkSound},
+		{"encoder", checkEncoder},
+		{"pads", checkPads},
+		{"port", func(context.Context) (string, error) { return checkPorts(listen, console) }},
+	})
+}
+
+func report(ctx context.Context, out io.Writer, checks []check) error {
+	const indent = "\n               "
+	failed := 0
+	for _, check := range checks {
+		verdict := "ok"
+		found, err := check.run(ctx)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			verdict, found = "FAIL", err.Error()
+			failed++
+		}
+		fmt.Fprintf(out, "%-5s %-8s %s\n", verdict, check.name, strings.ReplaceAll(found, "\n", indent))
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d checks failed", failed, len(checks))
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package doctor
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"syscall"
+)
+
+// checkPorts holds all three at once, as the host does.
+func checkPorts(listen, console string) (string, error) {
+	tcp, err := net.Listen("tcp", listen)
+	if err != nil {
+		return "", portError("--listen", err)
+	}
+	defer tcp.Close()
+	udp, err := net.ListenPacket("udp", tcp.Addr().String())
+	if err != nil {
+		return "", portError("--listen", err)
+	}
+	defer udp.Close()
+	api, err := net.Listen("tcp", console)
+	if err != nil {
+		return "", portError("--console", err)
+	}
+	defer api.Close()
+	return fmt.Sprintf("opened %s (TCP and UDP) and %s; firewalls were not tested", listen, console), nil
+}
+
+func portError(flag string, err error) error {
+	cure := "Give " + flag + " an address of this machine"
+	switch {
+	case errors.Is(err, syscall.EADDRINUSE):
+		cure = "Stop the program that has the port (ss -tulpn names it), or give " + flag + " another"
+	case errors.Is(err, syscall.EACCES):
+		cure = "Give " + flag + " a port from 1024 up"
+	}
+	return fmt.Errorf("%w\n%s", err, cure)
+}

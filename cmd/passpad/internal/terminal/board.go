@@ -1,0 +1,143 @@
+package terminal
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/passpad/passpad/agent"
+)
+
+const maxNotes = 50
+
+// board is what the full-screen view knows, and how it is laid out. It does no I/O.
+type board struct {
+	share       Share
+	play, watch string
+	qr          picture
+	guests      []agent.Guest
+	pads        map[int]string // the latest state of each seat, under --pads log
+	notes       []string       // oldest first
+
+	revealed bool // a key has shown the links to the guests now present
+	qrFirst  bool // a key has given the QR code the room that other things need
+}
+
+func (b *board) setLinks(play, watch string) {
+	b.play, b.watch, b.qr = play, watch, qrPicture(play)
+}
+
+func (b *board) setGuests(guests []agent.Guest) {
+	for _, guest := range guests {
+		if !slices.ContainsFunc(b.guests, func(known agent.Guest) bool { return known.ID == guest.ID }) {
+			b.revealed = false
+		}
+	}
+	b.guests = guests
+}
+
+// addNote moves a repeated note to the end, so that a fault that is retried cannot crowd out the others.
+func (b *board) addNote(note string) {
+	b.notes = append(slices.DeleteFunc(b.notes, func(old string) bool { return old == note }), note)
+	b.notes = b.notes[max(0, len(b.notes)-maxNotes):]
+}
+
+func (b *board) watched() bool { return b.share.WholeScreen && len(b.guests) > 0 }
+func (b *board) hidden() bool  { return b.watched() && !b.revealed }
+
+func (b *board) press(key byte) {
+	if !b.hidden() && (key == 'c' || key == 'C') {
+		b.qrFirst = !b.qrFirst
+		return
+	}
+	b.revealed = !b.revealed
+}
+
+// rows lays the board out in at most height rows. The links come first, then notes, guests and the QR code.
+func (b *board) rows(width, height int) []string {
+	width = max(width, 1)
+	head := wrap("passpad is sharing "+b.share.Name, width)
+	keys := "Ctrl-C: stop"
+	switch {
+	case b.hidden():
+		head = append(head, wrap("The links are hidden while guests see this screen. Press any key to show them.", width)...)
+	case b.play != "":
+		head = append(head, wrap("Play   "+b.play+"\nWatch  "+b.watch, width)...)
+		if b.watched() {
+			keys += "   Space: hide the links"
+		}
+	}
+	room := max(0, height-len(head)-1)
+	notes := b.noteRows(width, max(room-3, room/2))
+	body := append(b.guestRows(room-len(notes)), notes...)
+
+	if !b.hidden() && len(b.qr.rows) > 0 {
+		beside := b.besideQR(width)
+		switch {
+		case b.qr.width > width || len(b.qr.rows) > room:
+			keys += "   (enlarge for a QR code)"
+		case len(beside)+len(notes) <= room && width >= b.qr.width+minGuestWidth:
+			body = slices.Concat(beside, notes)
+		case b.qrFirst:
+			body, keys = beside, keys+"   C: back"
+		default:
+			keys += "   C: QR code"
+		}
+	}
+	rows := slices.Concat(head, body, []string{keys})
+	return rows[:min(len(rows), height)]
+}
+
+const minGuestWidth = 30
+
+func (b *board) besideQR(width int) []string {
+	rows := slices.Clone(b.qr.rows)
+	if width >= b.qr.width+minGuestWidth {
+		for i, guest := range b.guestRows(len(rows)) {
+			rows[i] += "  " + guest
+		}
+	}
+	return rows
+}
+
+func (b *board) guestRows(room int) []string {
+	rows := []string{"", fmt.Sprintf("Connected: %d", len(b.guests))}
+	if len(b.guests) == 0 {
+		rows[1] = "Nobody is connected yet."
+	}
+	for _, guest := range b.guests {
+		// The name is last, so that it can neither shift nor pass for anything else.
+		rows = append(rows, fmt.Sprintf("  %-10s %s", role(guest), displayName(guest.Name)))
+	}
+	for _, seat := range slices.Sorted(maps.Keys(b.pads)) {
+		rows = append(rows, b.pads[seat])
+	}
+	if len(rows) > room && room > 2 {
+		rows[room-1] = fmt.Sprintf("  and %d more", len(rows)-room+1)
+	}
+	return rows[:min(len(rows), room)]
+}
+
+func role(guest agent.Guest) string {
+	switch {
+	case len(guest.Seats) > 0:
+		return "seat " + strings.ReplaceAll(strings.Trim(fmt.Sprint(guest.Seats), "[]"), " ", ",")
+	case guest.Rights == 0:
+		return "watching"
+	}
+	return "may play"
+}
+
+// noteRows gives the newest notes that fit whole, or else the start of the newest.
+func (b *board) noteRows(width, room int) []string {
+	var rows []string
+	for _, note := range slices.Backward(b.notes) {
+		more := wrap(note, width)
+		if len(rows) > 0 && len(rows)+len(more) > room {
+			break
+		}
+		rows = append(more, rows...)
+	}
+	return rows[:min(len(rows), room)]
+}

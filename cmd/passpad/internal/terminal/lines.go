@@ -1,0 +1,72 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/passpad/passpad/agent"
+)
+
+// lines is the view for a file or a pipe: one line for each thing that happens.
+type lines struct {
+	out   io.Writer
+	share Share
+	links bool
+
+	mu    sync.Mutex
+	names map[string]string // by guest ID
+}
+
+// Commentary writes plain lines without the links, for when a program gets those as an event.
+func Commentary(out io.Writer, share Share) View {
+	return &lines{out: out, share: share, names: map[string]string{}}
+}
+
+func (l *lines) Event(event agent.Event) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	text := l.describe(event)
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(l.out, text)
+	return err
+}
+
+func (l *lines) describe(event agent.Event) string {
+	switch event := event.(type) {
+	case agent.ReadyEvent:
+		text := "passpad is sharing " + l.share.Name
+		if l.links {
+			text += "\nPlay   " + event.Play + "\nWatch  " + event.Watch
+			if l.share.WholeScreen {
+				text += "\nThis output cannot hide the links: keep it off the shared screen."
+			}
+		}
+		return text
+	case agent.JoinEvent:
+		l.names[event.Guest] = displayName(event.Name)
+		return "Joined: " + l.names[event.Guest]
+	case agent.LeaveEvent:
+		defer delete(l.names, event.Guest)
+		return "Left: " + l.names[event.Guest]
+	case agent.PlugEvent:
+		return fmt.Sprintf("Pad %d plugged in", event.Seat)
+	case agent.UnplugEvent:
+		return fmt.Sprintf("Pad %d unplugged", event.Seat)
+	case agent.PadEvent:
+		if l.links {
+			return padText(event)
+		}
+	}
+	return ""
+}
+
+func (l *lines) Note(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	fmt.Fprintln(l.out, harmlessLines(text))
+}
+
+func (*lines) Close() {}

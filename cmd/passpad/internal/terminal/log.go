@@ -1,0 +1,51 @@
+package terminal
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+)
+
+// Log turns all but debugging records into notes on a view.
+func Log(view View) *slog.Logger { return slog.New(noteHandler{view: view}) }
+
+type noteHandler struct {
+	view  View
+	attrs []slog.Attr
+}
+
+func (noteHandler) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
+
+func (h noteHandler) Handle(_ context.Context, record slog.Record) error {
+	var details []string
+	var cause string
+	add := func(attr slog.Attr) bool {
+		if err, ok := attr.Value.Any().(error); ok {
+			cause = ": " + err.Error() // keeps its lines, since a cure may list commands
+		} else {
+			details = append(details, harmless(attr.String()))
+		}
+		return true
+	}
+	for _, attr := range h.attrs {
+		add(attr)
+	}
+	record.Attrs(add)
+
+	text := "Warning: " + record.Message
+	if record.Level < slog.LevelWarn {
+		text = "Note: " + record.Message
+	}
+	if len(details) > 0 {
+		text += " (" + strings.Join(details, ", ") + ")"
+	}
+	h.view.Note(text + cause)
+	return nil
+}
+
+func (h noteHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return noteHandler{h.view, slices.Concat(h.attrs, attrs)}
+}
+
+func (h noteHandler) WithGroup(string) slog.Handler { return h }

@@ -1,0 +1,79 @@
+// Passpad shares a game: guests open a link, see and hear it, and hold the next controller.
+// Run "passpad --help" for its commands, or see docs/hosting.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+type commands struct {
+	Host   hostCommand   `cmd:"" help:"Share the screen or the demo, and print the links."`
+	Doctor doctorCommand `cmd:"" help:"Check display, sound, encoder speed, pad driver and ports."`
+}
+
+const description = `Share a game: guests open a link and hold the next controller.
+
+Examples:
+
+	passpad host                  share the screen
+	passpad host --source demo    try the built-in game
+	passpad host --help           all flags, and more examples
+	passpad doctor                find out what is missing`
+
+func main() {
+	command, err := parse(os.Args[1:])
+	if err != nil {
+		exit(exitUsage, fmt.Errorf("%w\nSee passpad --help, or passpad host --help", err))
+	}
+	ctx, stop := untilSignal()
+	defer stop()
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(); err != nil {
+		exit(exitFailure, err)
+	}
+}
+
+func parse(args []string) (*kong.Context, error) {
+	if len(args) == 0 || args[0] == "help" {
+		args = []string{"--help"}
+	}
+	if at := slices.Index(args, "--"); at >= 0 {
+		if at < len(args)-1 {
+			return nil, errors.New("starting a game after -- is not supported yet. " +
+				"Start it yourself, and use --source screen if guests may see the whole screen")
+		}
+		args = args[:at]
+	}
+	return kong.Must(&commands{}, kong.Name("passpad"), kong.Description(description)).Parse(args)
+}
+
+// untilSignal ends when the program is asked to stop. Further signals are absorbed, since shells and
+// make pass on a second copy, which must not cut short the release of keys and pads.
+func untilSignal() (context.Context, context.CancelFunc) {
+	// Makes a closed standard output a write error. It is no reason to stop: a guest's socket raises it too.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
+}
+
+func exit(status int, err error) {
+	fmt.Fprintln(os.Stderr, "passpad:", err)
+	os.Exit(status)
+}

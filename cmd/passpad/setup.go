@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/cmd/passpad/internal/doctor"
+	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/internal/demo"
+)
+
+// setup is what the flags amount to on this machine.
+type setup struct {
+	config agent.Config
+	share  terminal.Share
+	notes  []string
+	opened []io.Closer
+}
+
+func prepare(flags hostFlags) (*setup, error) {
+	s := &setup{config: agent.Config{
+		Listen:     string(flags.Addresses.Listen),
+		Console:    string(flags.Addresses.Console),
+		FPS:        int(flags.FPS),
+		MaxHeight:  int(flags.MaxHeight),
+		MaxBitrate: int(flags.MaxBitrate),
+		Preset:     string(flags.Preset),
+		Seats:      int(flags.Seats),
+		Allow:      agent.Rights(flags.Allow),
+		StateDir:   flags.StateDir,
+		PadEvents:  flags.Pads == padsLog,
+	}}
+	if !encode.Tuned {
+		s.note("Warning: " + doctor.SlowBuild)
+	}
+	if s.config.StateDir == "" {
+		dir, err := defaultStateDir()
+		if err != nil {
+			s.note(fmt.Sprintf("Warning: the links will not survive a restart: %v. Set --state-dir.", err))
+		}
+		s.config.StateDir = dir
+	}
+	if s.config.Allow&agent.RightMouse != 0 {
+		s.note("Note: the mouse right is granted, but the mouse does nothing yet.")
+	}
+
+	shared := flags.Source
+	if shared.kind == "" {
+		shared.kind = sourceScreen
+		if !capture.HasDisplay() {
+			shared.kind = sourceDemo
+			s.note("Note: there is no display, so the demo is shared.")
+		}
+	}
+	s.config.Source = shared.String()
+	if shared.kind == sourceDemo {
+		s.useDemo()
+	} else if err := s.useScreen(shared.monitor, flags.Pads); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *setup) useDemo() {
+	game := demo.New()
+	s.config.Pictures, s.config.Sound, s.config.Pads = game, game, game
+	s.share = terminal.Share{Name: "the demo"}
+	if s.config.Allow&agent.RightKeyboard != 0 {
+		s.config.Allow = s.config.Allow&^agent.RightKeyboard | agent.RightPad
+		s.note("Note: the demo withholds the keyboard right. Keys work each guest's pad.")
+	}
+}
+
+func (s *setup) useScreen(monitor int, mode padMode) error {
+	screen, err := capture.OpenScreen("", monitor)
+	if err != nil {
+		return err
+	}
+	s.config.Pictures, s.config.Sound = screen, capture.DefaultOutput()
+	s.share = terminal.Share{Name: "the whole screen", WholeScreen: true}
+	if monitor > 0 {
+		s.share.Name = fmt.Sprintf("the whole of screen %d", monitor)
+	}
+
+	if s.config.Allow&agent.RightKeyboard != 0 {
+		keyboard, err := driver.OpenKeyboard("")
+		if err != nil {
+			return fmt.Errorf("--allow keyboard: %w", err)
+		}
+		s.config.Keyboard = keyboard
+		s.opened = append(s.opened, keyboard)
+	}
+	if mode == padsAuto && s.config.Allow&agent.RightPad != 0 {
+		if pads, err := driver.OpenPads(); err != nil {
+			s.note(fmt.Sprintf("Warning: guests' pads will not reach the game: %v", err))
+		} else {
+			s.config.Pads = pads
+		}
+	}
+	return nil
+}
+
+func (s *setup) note(text string) { s.notes = append(s.notes, text) }
+
+func (s *setup) close() {
+	for _, device := range s.opened {
+		device.Close()
+	}
+}
