@@ -16,8 +16,6 @@ type plane struct {
 	stride, width, height int
 }
 
-func (p plane) row(y int) []byte { return p.pix[y*p.stride:][:p.width] }
-
 func (p plane) part(r image.Rectangle) plane {
 	return plane{p.pix[r.Min.Y*p.stride+r.Min.X:], p.stride, r.Dx(), r.Dy()}
 }

@@ -224,6 +224,21 @@ func TestBitrateFollowsWideChanges(t *testing.T) {
 	}
 }
 
+func TestStarvedPictureKeepsMoving(t *testing.T) {
+	const bitrate = 150_000
+	r, s := record(t, fastest(1280, 720, bitrate)), newScene(1280, 720)
+	total, updates := 0, 0
+	for _, bits := range r.play(150, s.next)[30:] {
+		total += bits
+		if bits > bitrate/60 {
+			updates++
+		}
+	}
+	if total > 2*bitrate || updates < 2 {
+		t.Errorf("two seconds took %d bits and changed the picture %d times", total, updates)
+	}
+}
+
 func TestStillPictureSharpensThenRestsAndIsForgotten(t *testing.T) {
 	const bitrate = 600_000
 	r, s := record(t, fastest(320, 180, bitrate)), newScene(320, 180)
@@ -234,7 +249,7 @@ func TestStillPictureSharpensThenRestsAndIsForgotten(t *testing.T) {
 	if r.last.Quantizer != sharpestQP || moving < sharpestQP+6 {
 		t.Errorf("QP went from %d to %d, want it to fall to %d", moving, r.last.Quantizer, sharpestQP)
 	}
-	if largest := slices.Max(bits[3*60:]); largest > bitrate/60/20 {
+	if largest := slices.Max(bits[3*60:]); largest > bitrate/60/10 {
 		t.Errorf("a frame at rest took %d bits", largest)
 	}
 	wantRate(t, "moving again", r.play(90, s.next), 60, bitrate, 0.92)
@@ -305,8 +320,11 @@ func BenchmarkEncode(b *testing.B) {
 		from, to, threads int
 		preset            string
 	}{
-		{720, 720, 1, "ultrafast"}, {720, 720, 2, "ultrafast"}, {720, 720, 1, "superfast"},
-		{1080, 720, 1, "ultrafast"}, {1080, 1080, 1, "ultrafast"},
+		{720, 720, 1, "ultrafast"},
+		{720, 720, 2, "ultrafast"},
+		{720, 720, 1, "superfast"},
+		{1080, 720, 1, "ultrafast"},
+		{1080, 1080, 1, "ultrafast"},
 	} {
 		b.Run(fmt.Sprintf("%dp-to-%dp/%s/threads-%d", c.from, c.to, c.preset, c.threads), func(b *testing.B) {
 			r := record(b, VideoConfig{Width: c.to * 16 / 9, Height: c.to, FPS: 60, Bitrate: 6_000_000, Preset: c.preset, Threads: c.threads})

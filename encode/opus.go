@@ -66,7 +66,7 @@ func (o *Opus) Encode(samples []int16) ([]byte, error) {
 	}
 	size := C.opus_encode(o.handle, (*C.int16_t)(&samples[0]), OpusFrame, (*C.uchar)(&o.packet[0]), maxOpusPacket)
 	if size < 0 {
-		return nil, opusError(C.int(size))
+		return nil, opusError(size)
 	}
 	return o.packet[:size], nil
 }

@@ -23,7 +23,9 @@ const (
 // ratePlan is what x264 is told before each frame.
 type ratePlan struct {
 	// qp is where the frame starts. x264 raises it, row by row if need be, to stay within the buffer.
-	qp                        float32
+	qp float32
+	// qpLimit is how far x264 may raise it. Past 51 it discards detail, and in the end repeats the last picture.
+	qpLimit                   float32
 	kbitPerSecond, bufferKbit int32
 }
 
@@ -37,6 +39,9 @@ type rateControl struct {
 	// share is what each frame adds to the buffer, and saved what is left there for the next, in bits.
 	share, saved float64
 	qp           float64
+	// starved is what x264 has left unspent while repeating pictures, and rescue the size of the last
+	// frame that was forced through to end that, in bits.
+	starved, rescue float64
 }
 
 func newRateControl(bitsPerSecond, fps int) rateControl {
@@ -61,18 +66,35 @@ func (r *rateControl) setBitrate(bitsPerSecond int) {
 func (r *rateControl) plan() ratePlan {
 	// x264 forgives an overrun, so the debt is taken out of the frames that follow.
 	share := r.share + max(min(r.saved, 0), -r.share/2)
+	qp, limit := r.qp, r.qp // x264 reads a limit that leaves no room as none
+	if r.rescuing() {
+		qp, limit = min(qp, coarsestQP-1), coarsestQP
+	}
 	return ratePlan{
-		qp:            float32(r.qp),
+		qp:            float32(qp),
+		qpLimit:       float32(limit),
 		kbitPerSecond: int32(share * r.fps / 1000),
 		bufferKbit:    int32(math.Ceil(share * (1 + r.slack) / 1000)),
 	}
 }
 
+// rescuing reports whether the next frame must show something, though it overruns the buffer. At a bitrate
+// far too low for the picture, x264 would repeat one picture for good; this makes it a low frame rate.
+func (r *rateControl) rescuing() bool { return r.starved > max(2*r.rescue, r.share*r.fps/4) }
+
 // record takes a frame's size, and the QP at which x264 really coded it.
 func (r *rateControl) record(bits int, qp float64, keyframe bool) {
+	switch {
+	case r.rescuing():
+		r.starved, r.rescue = 0, float64(bits)
+	case qp > coarsestQP && float64(bits) < r.share/2:
+		r.starved += r.share - float64(bits)
+	default:
+		r.starved = 0
+	}
 	full := r.slack * r.share
 	// Debt is bounded too: a picture that cannot fit at any QP must not starve those after it for long.
-	r.saved = clamp(r.saved+r.share-float64(bits), -r.share*r.fps/10, full)
+	r.saved = clamp(r.saved+r.share-float64(bits), -r.share*r.fps/3, full)
 	if keyframe {
 		return // its size says nothing about predicted frames
 	}

@@ -59,6 +59,7 @@ func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error
 
 func (c *x264Args) follow(plan ratePlan) {
 	c.param.Rc.FRfConstant = plan.qp
+	c.param.Rc.FRfConstantMax = plan.qpLimit
 	c.param.Rc.IVbvMaxBitrate = plan.kbitPerSecond
 	c.param.Rc.IVbvBufferSize = plan.bufferKbit
 }

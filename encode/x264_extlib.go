@@ -75,6 +75,7 @@ func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error
 
 func (c *x264Args) follow(plan ratePlan) {
 	c.param.rc.f_rf_constant = C.float(plan.qp)
+	c.param.rc.f_rf_constant_max = C.float(plan.qpLimit)
 	c.param.rc.i_vbv_max_bitrate = C.int(plan.kbitPerSecond)
 	c.param.rc.i_vbv_buffer_size = C.int(plan.bufferKbit)
 }

@@ -2,6 +2,8 @@
 
 package encode
 
+func (p plane) row(y int) []byte { return p.pix[y*p.stride:][:p.width] }
+
 // toI420 fills dst from BGRX pixels, by BT.601 at limited range.
 func toI420(dst planes, bgrx []byte, stride int) {
 	for y := range dst.u.height {
