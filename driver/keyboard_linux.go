@@ -42,7 +42,7 @@ func OpenKeyboard(display string) (Keyboard, error) {
 	}
 	if err := xtest.Init(conn); err != nil {
 		conn.Close()
-		return nil, fmt.Errorf("X display %q takes no keys from programs (%w); enable its XTEST extension", display, err)
+		return nil, fmt.Errorf("display %q takes no keys from programs (%w); enable its XTEST extension", display, err)
 	}
 	k := &xKeyboard{
 		conn: conn,
@@ -76,7 +76,7 @@ func (k *xKeyboard) SetKey(key gamepad.Key, down bool) error {
 	case k.closed:
 		return os.ErrClosed
 	case key == 0 || key >= numKeys:
-		return fmt.Errorf("X has no key for evdev code %d", key)
+		return fmt.Errorf("evdev code %d has no X keycode", key)
 	case k.down[key] == down:
 		return nil
 	case down && len(k.queue) >= maxQueued:
