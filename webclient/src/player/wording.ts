@@ -51,7 +51,7 @@ export interface Situation {
 export function noticeFor({ status, stalled, paused, unknownPads }: Situation): string {
   if (stalled) return "The host has gone quiet. Waiting for it…";
   if (status.notice) return status.notice;
-  if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken. You can watch until one is free.";
+  if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken, so a controller of yours has to wait.";
   if (unknownPads[0] !== undefined) {
     return `This browser doesn’t know the layout of “${unknownPads[0]}”. Try another pad or browser, or the keys.`;
   }
