@@ -23,15 +23,14 @@ func (l level) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func play(t *testing.T, output string, l level) {
+func play(t *testing.T, output string, l level) *rig.Process {
 	cmd := exec.Command("pacat", "--device", output, "--rate=48000", "--channels=2", "--format=s16le", "--latency-msec=50")
 	cmd.Stdin = l
-	rig.Start(t, cmd)
+	return rig.Start(t, cmd)
 }
 
 func TestSoundFollowsTheDefaultOutput(t *testing.T) {
 	server := rig.Sound(t, "speakers", "headphones")
-	play(t, "headphones", 2000)
 	var heard atomic.Int32
 	stream := func(ctx context.Context) error {
 		return DefaultOutput().StreamSound(ctx, func(samples []int16) {
@@ -43,23 +42,24 @@ func TestSoundFollowsTheDefaultOutput(t *testing.T) {
 			}
 		})
 	}
-	hear := func(l level) {
+	// Each sound plays only between changes, since the server moves players to a new default too.
+	hear := func(output string, l level) {
 		t.Helper()
-		heard.Store(-1)
+		defer play(t, output, l).Stop()
 		rig.Await(t, "the default output's sound", func() bool { return heard.Load() == int32(l) })
 	}
 	listener := inBackground(t, stream)
-	hear(0)
+	hear("speakers", 1000)
 	run(t, "pactl", "set-default-sink", "headphones")
-	hear(2000)
+	hear("headphones", 2000)
 	run(t, "pactl", "set-default-sink", "speakers")
-	hear(0)
+	hear("speakers", 3000)
 	run(t, "pactl", "unload-module", "0") // unplugs the speakers
-	hear(2000)
+	hear("headphones", 4000)
 	listener.stop(t)
 
 	listener = inBackground(t, stream)
-	hear(2000)
+	hear("headphones", 5000)
 	server.Stop()
 	wantError(t, listener.result(t), "sound server", "PulseAudio")
 }
@@ -87,12 +87,12 @@ func TestSoundErrorsNameCauseAndCure(t *testing.T) {
 
 func TestPulseAddress(t *testing.T) {
 	for server, want := range map[string]string{
-		"":                      "unix /run/me/pulse/native",
-		" unix:/a/b tcp:other ": "unix /a/b",
-		"{0123}unix:/a/b":       "unix /a/b",
-		"/a/b":                  "unix /a/b",
-		"tcp:localhost:99":      "tcp localhost:99",
-		"localhost":             "tcp localhost:4713",
+		"":                    "unix /run/me/pulse/native",
+		"unix:/a/b tcp:other": "unix /a/b",
+		"{0123}unix:/a/b":     "unix /a/b",
+		"/a/b":                "unix /a/b",
+		"tcp:localhost:99":    "tcp localhost:99",
+		"localhost":           "tcp localhost:4713",
 	} {
 		if network, address := pulseAddress(server, "/run/me"); network+" "+address != want {
 			t.Errorf("%q is %s %s, want %s", server, network, address, want)

@@ -96,7 +96,7 @@ func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) 
 		// xgb cannot abandon a request. If the server is frozen, the stream ends when it wakes or
 		// dies, and delivers nothing more.
 		select {
-		case <-ended:
+		case <-ended: //nolint:errcheck // The caller asked for the stop.
 		case <-time.After(stopPatience):
 		}
 	}

@@ -169,12 +169,16 @@ func TestCursor(t *testing.T) {
 	expect("its return", true, image.Pt(100, 50))
 	p.setCursor(0)
 	expect("a blank cursor", false, image.Point{})
+	for i := range uint32(10) { // Ten frames take several polls, which must report nothing.
+		p.fill(image.Rect(0, 0, 500, 200), i+1)
+		v.awaitCorner(300, 100, i+1).Release()
+	}
 	v.stop(t)
 	if img := v.cursors[0].Image; img.Rect.Dx() != 8 || img.RGBAAt(7, 7) != (color.RGBA{R: 255, A: 255}) {
 		t.Errorf("the cursor is %v and %v, want 8x8 and red", img.Rect, img.RGBAAt(7, 7))
 	}
-	if len(v.cursors) != 5 || v.frames != 1 {
-		t.Errorf("five changes of the pointer gave %d reports and %d frames", len(v.cursors), v.frames)
+	if len(v.cursors) != 5 || v.frames != 11 {
+		t.Errorf("five changes of the pointer and ten draws gave %d reports and %d frames", len(v.cursors), v.frames)
 	}
 }
 

@@ -12,8 +12,7 @@ import (
 func Sound(t testing.TB, outputs ...string) *Process {
 	t.Helper()
 	Need(t, "pactl")
-	// A socket's path is limited to about 100 bytes, which a folder named after the test can pass.
-	dir, err := os.MkdirTemp("", "sound")
+	dir, err := os.MkdirTemp("", "sound") //nolint:usetesting // A folder named after the test can be too long for a socket.
 	if err != nil {
 		t.Fatal(err)
 	}
