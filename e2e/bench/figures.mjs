@@ -1,0 +1,28 @@
+export const quantile = (values, q) => [...values].sort((a, b) => a - b)[Math.floor(q * (values.length - 1))];
+
+/** NaN if any run lacks the figure, so that a failed measurement cannot meet a target. */
+export function median(values) {
+  if (values.length === 0 || !values.every(Number.isFinite)) return Number.NaN;
+  const sorted = [...values].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+export const atMost = (limit) => ({ text: `≤ ${limit}`, isMet: (value) => value <= limit });
+export const atLeast = (limit) => ({ text: `≥ ${limit}`, isMet: (value) => value >= limit });
+export const under = (limit) => ({ text: `< ${limit}`, isMet: (value) => value < limit });
+
+/** One row of the report. Without a target it is only for information. */
+export const figure = (name, value, target) => ({ name, value, target: target?.text, met: target?.isMet(value) });
+
+export function markdownTable(figures) {
+  const rounded = (value) => Number(value.toFixed(Math.abs(value) < 10 ? 3 : 1));
+  const rows = figures.map(({ name, value, target, met }) => [
+    name,
+    Number.isFinite(value) ? rounded(value) : "not measured",
+    target ?? "",
+    target ? (met ? "met" : "**missed**") : "",
+  ]);
+  return [["Figure", "Measured", "Target", "Result"], ["---", "--:", "---", "---"], ...rows]
+    .map((cells) => `| ${cells.join(" | ")} |`)
+    .join("\n");
+}

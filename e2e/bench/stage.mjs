@@ -1,0 +1,82 @@
+// The stage on which every streamer is timed alike: a private network, display and sound server.
+import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { startHost } from "../rig/host.mjs";
+import { cachePath, program } from "../rig/paths.mjs";
+import { run, start } from "../rig/process.mjs";
+import { startScreen } from "../rig/screen.mjs";
+import { startSound } from "../rig/sound.mjs";
+import { eventually } from "../rig/wait.mjs";
+
+const KBPS = 6000;
+/** Off 60, so that the probe's phase against a 60 Hz timer or display sweeps instead of freezing for a whole run. */
+const PROBE_HERTZ = 59;
+const BASELINE_ADDRESS = "127.0.0.1:47900";
+const here = (file) => fileURLToPath(new URL(file, import.meta.url));
+
+export const isIsolated = process.env.PASSPAD_BENCH_ISOLATED === "1";
+
+/** Needs the network for Go's modules, so it comes before `restartIsolated`. */
+export const buildBaseline = () =>
+  run("go", ["-C", here("baseline"), "build", "-buildvcs=false", "-o", cachePath("baseline"), "."]);
+
+/** Runs this command again in a network of its own, so that no packet leaves the machine. Returns its status. */
+export function restartIsolated() {
+  const unshare = program("unshare");
+  const spaces = ["--net", "--mount", ...(process.getuid() === 0 ? [] : ["--user", "--map-root-user"])];
+  const trial = spawnSync(unshare, [...spaces, "true"], { encoding: "utf8" });
+  if (trial.status !== 0) {
+    throw new Error(
+      `the benchmark needs a private network (${trial.stderr.trim()}): allow unprivileged user namespaces, or run it as root`,
+    );
+  }
+  const command = [program("setpriv"), "--pdeathsig", "KILL", process.execPath, ...process.argv.slice(1)];
+  const env = { ...process.env, PASSPAD_BENCH_ISOLATED: "1" };
+  return spawnSync(unshare, [...spaces, ...command], { env, stdio: "inherit" }).status ?? 1;
+}
+
+export async function furnishNamespace() {
+  // Display numbers are claimed per network, so the socket files of the machine's own displays must be out of reach.
+  mkdirSync("/tmp/.X11-unix", { recursive: true });
+  await run("mount", ["-t", "tmpfs", "x11", "/tmp/.X11-unix"]);
+  await run("sysctl", ["-qw", "net.ipv6.conf.default.disable_ipv6=1"]);
+  // Chromium gathers no candidates without a routed interface.
+  const network = [
+    "link set lo up",
+    "link add lan type veth peer name lan-end",
+    "addr add 198.18.1.1/24 dev lan",
+    "link set lan up",
+    "link set lan-end up",
+    "route add default dev lan",
+  ];
+  await run("ip", ["-batch", "-"], { input: `${network.join("\n")}\n` });
+}
+
+/** A 720p screen filled by the probe, and a sound server that plays a tone. */
+export async function startStage(scope, hertz = PROBE_HERTZ) {
+  const screen = await startScreen(scope, 1280, 720);
+  const sound = await startSound(scope);
+  await run("pactl", ["load-module", "module-sine", "frequency=440"], { env: sound.env });
+  return { screen, sound, probe: await screen.startProbe(hertz) };
+}
+
+export async function startPasspad(scope, { screen, sound }) {
+  const flags = ["--fps", "60", "--max-bitrate", `${KBPS}k`, "--allow", "pad,keyboard"];
+  const host = await startHost(scope, { screen, sound, flags });
+  return { ...host, url: host.links.player };
+}
+
+export async function startBaseline(scope, { screen, sound }) {
+  program("gst-launch-1.0");
+  const flags = ["-listen", BASELINE_ADDRESS, "-kbps", String(KBPS)];
+  const { pid } = start(scope, cachePath("baseline"), flags, { ...screen.env, ...sound.env });
+  const url = `http://${BASELINE_ADDRESS}/`;
+  await eventually(async () => (await fetch(url)).text());
+  return { pid, url };
+}
+
+/** Runs glass.mjs on a page, and returns its figures. */
+export async function glass(url, seconds, ...options) {
+  return JSON.parse(await run(process.execPath, [here("glass.mjs"), url, "--seconds", String(seconds), ...options]));
+}

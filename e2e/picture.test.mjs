@@ -1,0 +1,173 @@
+import assert from "node:assert/strict";
+import { inboundStats, pageState, startChromium } from "./rig/chromium.mjs";
+import { startHost } from "./rig/host.mjs";
+import { setPad, XINPUT } from "./rig/pad.mjs";
+import { coloursAt, distance, lattice, pictureSize, waitForColours, waitForMotion } from "./rig/pixels.mjs";
+import { SCREEN, scenario } from "./rig/scenario.mjs";
+import { startScreen } from "./rig/screen.mjs";
+import { eventually } from "./rig/wait.mjs";
+
+const grey = (level) => [level, level, level];
+const BARS = [[255, 0, 0], [0, 255, 0], [0, 0, 255], grey(0), grey(16), grey(235), grey(255)];
+const TEAL = [0, 128, 128];
+
+/** Shares a screen, and returns the host with a player's page and a viewer's. */
+async function share(scope, screen, flags) {
+  const host = await startHost(scope, { screen, flags });
+  const browser = await startChromium(scope);
+  return { host, pages: [await browser.join(host.links.player), await browser.join(host.links.viewer)] };
+}
+
+scenario("the picture moves, and without a sound server the host only warns", SCREEN, async (scope) => {
+  const screen = await startScreen(scope, 640, 360);
+  await screen.startProbe(20);
+  const { host, pages } = await share(scope, screen);
+  for (const page of pages) {
+    assert.deepEqual(await pictureSize(page), [640, 360]);
+    await waitForMotion(page);
+  }
+  await eventually(() => assert.match(host.log(), /sound/i));
+});
+
+// Browsers guess an untagged stream's matrix from its height, and the guess flips between these two.
+for (const [width, height] of [
+  [1280, 720],
+  [640, 480],
+]) {
+  scenario(`colours are within 4 levels at ${width}x${height}`, SCREEN, async (scope) => {
+    const screen = await startScreen(scope, width, height);
+    const barAt = (x) => BARS[Math.floor((x * BARS.length) / width)];
+    await screen.paint(barAt);
+    const { pages } = await share(scope, screen);
+    for (const page of pages) await waitForColours(page, lattice([0, 0, width, height], BARS.length, 2), barAt, 4);
+  });
+}
+
+for (const [width, height, maxHeight] of [
+  [1728, 1117, 1200],
+  [1728, 1117, 1080],
+  [1366, 768, 1080],
+  [801, 601, 1080],
+]) {
+  scenario(
+    `${width}x${height} under --max-height ${maxHeight} keeps its borders and its grid`,
+    SCREEN,
+    async (scope) => {
+      const screen = await startScreen(scope, width, height);
+      const isLine = (at, length) => at % 100 < 6 || at >= length - 6;
+      const gridAt = (x, y) => grey(isLine(x, width) || isLine(y, height) ? 230 : 40);
+      await screen.paint(gridAt);
+      await screen.pointAt(30, 30);
+      const { pages } = await share(scope, screen, ["--max-height", String(maxHeight)]);
+
+      const scale = Math.min(1, maxHeight / height);
+      for (const page of pages) {
+        const [w, h] = await pictureSize(page);
+        const slack = scale < 1 ? 2 : 1;
+        assert.ok(
+          Math.abs(w - width * scale) <= slack && Math.abs(h - height * scale) <= slack,
+          `the size is ${w}x${h}`,
+        );
+        const edges = [
+          ...[0, h - 1].flatMap((y) => lattice([0, y, w, 0], 40, 1)),
+          ...[0, w - 1].flatMap((x) => lattice([x, 0, 0, h], 1, 40)),
+        ];
+        await waitForColours(page, edges, () => grey(230), 24);
+
+        // On each line and to either side of it: a wrong stride would slant the lines away from these points.
+        const crossings = [];
+        for (let y = 100; y < height - 80; y += 100) {
+          for (let x = 100; x < width - 80; x += 100) {
+            for (const step of [-6, 3, 12]) crossings.push([x + step, y + 70], [x + 70, y + step]);
+          }
+        }
+        const points = crossings.map((point) => point.map((at) => Math.floor(at * scale)));
+        await waitForColours(page, points, (x, y) => gridAt((x + 0.5) / scale, (y + 0.5) / scale), 24);
+      }
+    },
+  );
+}
+
+scenario("guests follow ten rounds of resolution changes on one connection and one pad", SCREEN, async (scope) => {
+  const screen = await startScreen(scope, 1920, 1080);
+  const { host, pages } = await share(scope, screen);
+  await setPad(pages[0], { a: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.a });
+
+  for (let round = 0; round < 10; round++) {
+    for (const [width, height, colour] of [
+      [1280, 720, [200, 40, 40]],
+      [1024, 768, [40, 200, 40]],
+      [1920, 1080, TEAL],
+    ]) {
+      await screen.resize(width, height);
+      await screen.fill(colour);
+      for (const page of pages) {
+        await eventually(async () => assert.deepEqual(await pictureSize(page), [width, height]));
+        await waitForColours(
+          page,
+          [
+            [0, 0],
+            [width - 1, height - 1],
+          ],
+          () => colour,
+          12,
+        );
+      }
+    }
+  }
+
+  await setPad(pages[0], { b: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.b });
+  for (const page of pages) assert.equal(await page.evaluate(() => window.peers.length), 1);
+  const counts = ["join", "leave", "away", "plug", "unplug"].map((event) => host.events({ event }).length);
+  assert.deepEqual(counts, [2, 0, 0, 1, 0]);
+});
+
+scenario("a still screen reaches the first guest and later ones, and keeps them", SCREEN, async (scope) => {
+  const screen = await startScreen(scope, 640, 480);
+  await screen.fill(TEAL);
+  const host = await startHost(scope, { screen });
+  const browser = await startChromium(scope);
+  const corners = lattice([0, 0, 640, 480], 2, 2);
+
+  const pages = [];
+  for (const link of [host.links.viewer, host.links.player, host.links.viewer]) {
+    const page = await browser.join(link);
+    await waitForColours(page, corners, () => TEAL, 4);
+    pages.push(page);
+  }
+  // A browser that gets no frame for three seconds takes the stream for broken, so frames must keep coming.
+  const since = await inboundStats(pages[2], "video");
+  await eventually(async () => {
+    const now = await inboundStats(pages[2], "video");
+    assert.ok(now.lastPacketReceivedTimestamp > since.timestamp + 3500, "a still screen sends nothing");
+    assert.ok(now.framesDecoded > since.framesDecoded);
+  });
+  await screen.fill(grey(200));
+  for (const page of pages) {
+    await waitForColours(page, corners, () => grey(200), 4);
+    assert.equal(await pageState(page), "playing");
+  }
+  assert.deepEqual(host.events({ event: "leave" }), []);
+});
+
+scenario("the cursor is seen, and leaves no trail on a still screen", SCREEN, async (scope) => {
+  const screen = await startScreen(scope, 640, 480);
+  await screen.fill(TEAL);
+  await screen.pointAt(100, 100);
+  const { pages } = await share(scope, screen);
+  const around = (x, y) => lattice([x, y, 16, 16], 16, 16);
+  const waitForCursor = (page, x, y) =>
+    eventually(async () => {
+      const marked = (await coloursAt(page, around(x, y))).filter((colour) => distance(colour, TEAL) > 60);
+      assert.ok(marked.length > 30, `no cursor at ${x},${y}`);
+    });
+
+  for (const page of pages) await waitForCursor(page, 100, 100);
+  await screen.pointAt(500, 300);
+  for (const page of pages) {
+    await waitForCursor(page, 500, 300);
+    await waitForColours(page, around(100, 100), () => TEAL, 12);
+  }
+});

@@ -1,0 +1,80 @@
+import { chromium } from "playwright-core";
+import { installFakePad } from "./pad.mjs";
+import { program } from "./paths.mjs";
+import { NO_SOUND } from "./sound.mjs";
+import { PATIENCE_MS } from "./wait.mjs";
+
+// This list replaces Playwright's, so it repeats those of its entries that keep the browser off the network.
+const DISABLED_FEATURES = "WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints,Translate";
+
+export const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
+
+function recordPeers() {
+  window.peers = [];
+  window.RTCPeerConnection = class extends RTCPeerConnection {
+    constructor(...args) {
+      super(...args);
+      window.peers.push(this);
+    }
+  };
+}
+
+/** A headless Chromium that plays its sound into `speakers`, if given. */
+export async function startChromium(scope, { speakers, autoplay = true } = {}) {
+  const browser = await chromium.launch({
+    executablePath: program("chromium"),
+    env: { ...process.env, ...(speakers?.env ?? NO_SOUND) },
+    ignoreDefaultArgs: speakers ? ["--mute-audio"] : [],
+    args: [
+      ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+      ...["--no-first-run", "--disable-gpu", "--no-proxy-server", "--allow-loopback-in-peer-connection"],
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      `--disable-features=${DISABLED_FEATURES}`,
+      `--autoplay-policy=${autoplay ? "no-user-gesture-required" : "document-user-activation-required"}`,
+    ],
+  });
+  scope.defer(() => browser.close());
+
+  /** Opens a link as a new guest, with a fake pad, and with the page's connections in `window.peers`. */
+  async function open(link, { device = { viewport: { width: 640, height: 400 } }, script } = {}) {
+    const page = await browser.newPage(device);
+    page.setDefaultTimeout(PATIENCE_MS);
+    for (const each of [recordPeers, installFakePad, script].filter(Boolean)) await page.addInitScript(each);
+    await page.goto(link);
+    return page;
+  }
+
+  /** Opens a link and waits for the picture. */
+  async function join(link, options) {
+    const page = await open(link, options);
+    await waitForState(page, "playing");
+    await page.waitForFunction(() => document.querySelector("video").readyState >= HTMLMediaElement.HAVE_CURRENT_DATA);
+    return page;
+  }
+
+  return { open, join };
+}
+
+export const pageState = (page) => page.locator("body").getAttribute("data-state");
+
+export async function waitForState(page, state) {
+  try {
+    await page.locator(`body[data-state=${state}]`).waitFor({ state: "attached" });
+  } catch (cause) {
+    const text = await page.locator("body").innerText();
+    throw new Error(`the page is ${await pageState(page)}, not ${state}, and says: ${text}`, { cause });
+  }
+}
+
+/** Waits for the page to give up, and returns the reason that it shows. */
+export async function endingMessage(page) {
+  await waitForState(page, "ended");
+  return page.getByRole("alert").filter({ hasText: /\S/ }).innerText();
+}
+
+/** The browser's own figures for the stream of one kind, "video" or "audio". */
+export const inboundStats = (page, kind) =>
+  page.evaluate(async (kind) => {
+    const reports = [...(await window.peers.at(-1).getStats()).values()];
+    return reports.find((report) => report.type === "inbound-rtp" && report.kind === kind);
+  }, kind);

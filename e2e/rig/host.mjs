@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { start } from "./process.mjs";
+import { NO_SOUND } from "./sound.mjs";
+import { eventually } from "./wait.mjs";
+
+/** Whether an event has all the wanted fields. A wanted field may be a test of the value. */
+const matches = (event, wanted) =>
+  Object.entries(wanted).every(([key, want]) => (typeof want === "function" ? want(event[key]) : event[key] === want));
+
+/** Starts `passpad host` on loopback. It sees no display and no sound server but those given. */
+export async function startHost(scope, { screen, sound, flags = [] } = {}) {
+  const args = [
+    ...["host", "--json", "--listen", "127.0.0.1:0", "--console", "127.0.0.1:0", "--pads", "log"],
+    ...["--state-dir", scope.folder(), "--source", screen ? "screen" : "demo", ...flags],
+  ];
+  const running = start(scope, "passpad", args, {
+    DISPLAY: screen?.env.DISPLAY,
+    WAYLAND_DISPLAY: undefined,
+    XDG_SESSION_TYPE: undefined,
+    XDG_CONFIG_HOME: scope.folder(),
+    ...(sound?.env ?? NO_SOUND),
+  });
+
+  const events = (wanted) =>
+    running
+      .lines()
+      .map((line) => JSON.parse(line))
+      .filter((event) => matches(event, wanted));
+  const failure = (wanted) =>
+    `no ${JSON.stringify(wanted)}; the host's last words:\n${running.lines().slice(-8).join("\n")}\n${running.stderr}`;
+  const waitFor = (wanted) => eventually(() => events(wanted)[0] ?? assert.fail(failure(wanted)));
+  const ready = await waitFor({ event: "ready" });
+
+  return {
+    pid: running.pid,
+    stop: running.stop,
+    log: () => running.stderr,
+    links: { player: ready.play, viewer: ready.watch },
+    events,
+    waitFor,
+
+    /** Waits until the seat's latest state has the wanted fields. */
+    waitForPad: (seat, wanted) =>
+      eventually(() => {
+        const latest = events({ event: "pad", seat }).at(-1);
+        assert.ok(latest && matches(latest, wanted), failure(wanted));
+      }),
+
+    async room() {
+      const reply = await fetch(`${ready.api.replace(/\/$/, "")}/room`, {
+        headers: { Authorization: `Bearer ${ready.token}` },
+      });
+      assert.equal(reply.status, 200);
+      return reply.json();
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { run, start } from "./process.mjs";
+import { RATE, tones } from "./samples.mjs";
+import { withScope } from "./scope.mjs";
+import { eventually } from "./wait.mjs";
+
+const RAW = ["--raw", "--format=float32le", `--rate=${RATE}`, "--channels=2", "--latency-msec=200"];
+const BYTES_A_SECOND = RATE * 2 * Float32Array.BYTES_PER_ELEMENT;
+
+/** The environment of a program that must find no sound server, whoever runs the tests. */
+export const NO_SOUND = { PULSE_SERVER: "unix:/dev/null" };
+
+/** A private PulseAudio server with one silent output. */
+export async function startSound(scope) {
+  const home = scope.folder();
+  const socket = join(home, "sound");
+  const modules = [
+    `module-native-protocol-unix socket=${socket} auth-anonymous=1`,
+    `module-null-sink sink_name=audio_output rate=${RATE} norewinds=1`,
+  ];
+  const args = ["-n", "--exit-idle-time=-1", "--disable-shm", ...modules.flatMap((module) => ["-L", module])];
+  start(scope, "pulseaudio", args, {
+    HOME: home,
+    XDG_CONFIG_HOME: home,
+    XDG_RUNTIME_DIR: home,
+    DBUS_SESSION_BUS_ADDRESS: "disabled:",
+  });
+  const env = { PULSE_SERVER: `unix:${socket}` };
+  await eventually(() => run("pactl", ["info"], { env }));
+
+  return {
+    env,
+    /** Plays whole-hertz tones on each channel until the scope ends. */
+    play({ left, right }) {
+      const second = Buffer.from(tones(left, right).buffer);
+      const endless = new Readable({ read: () => endless.push(second) });
+      const player = start(scope, "pacat", ["--playback", ...RAW], env);
+      endless.pipe(player.stdin).on("error", () => endless.destroy()); // the player's end breaks the pipe
+    },
+
+    /** The next `seconds` of what is played here, as interleaved stereo samples. */
+    record: (seconds) =>
+      withScope(async (recording) => {
+        const file = join(recording.folder(), "samples");
+        const size = seconds * BYTES_A_SECOND;
+        start(recording, "pacat", ["--record", "--device=audio_output.monitor", ...RAW, file], env);
+        await eventually(() => assert.ok(statSync(file).size >= size, "the recording stalled"));
+        return new Float32Array(Uint8Array.from(readFileSync(file).subarray(0, size)).buffer);
+      }),
+  };
+}
