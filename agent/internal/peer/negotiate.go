@@ -36,12 +36,14 @@ func newMediaEngine() (*webrtc.MediaEngine, error) {
 type track struct {
 	kind     webrtc.RTPCodecType
 	mimeType string
-	// agreed is set while the answer is applied, and only read after that.
+	// These are set while the answer is applied, and only read after that.
 	agreed webrtc.TrackLocalContext
+	codecs []webrtc.RTPCodecParameters // pion cuts the context's own list down to one
 }
 
 func (t *track) Bind(agreed webrtc.TrackLocalContext) (webrtc.RTPCodecParameters, error) {
-	codec, ok := findCodec(agreed, t.mimeType)
+	t.codecs = agreed.CodecParameters()
+	codec, ok := t.codec(t.mimeType)
 	if !ok {
 		return codec, webrtc.ErrUnsupportedCodec
 	}
@@ -55,8 +57,8 @@ func (t *track) StreamID() string                      { return t.kind.String() 
 func (t *track) RID() string                           { return "" }
 func (t *track) Kind() webrtc.RTPCodecType             { return t.kind }
 
-func findCodec(agreed webrtc.TrackLocalContext, mimeType string) (webrtc.RTPCodecParameters, bool) {
-	for _, codec := range agreed.CodecParameters() {
+func (t *track) codec(mimeType string) (webrtc.RTPCodecParameters, bool) {
+	for _, codec := range t.codecs {
 		if strings.EqualFold(codec.MimeType, mimeType) {
 			return codec, true
 		}
@@ -65,11 +67,8 @@ func findCodec(agreed webrtc.TrackLocalContext, mimeType string) (webrtc.RTPCode
 }
 
 func (t *track) stream(mimeType string, ssrc func(webrtc.TrackLocalContext) webrtc.SSRC) send.Stream {
-	if t.agreed == nil {
-		return send.Stream{}
-	}
-	codec, ok := findCodec(t.agreed, mimeType)
-	if !ok {
+	codec, ok := t.codec(mimeType)
+	if !ok || t.agreed == nil {
 		return send.Stream{}
 	}
 	return send.Stream{SSRC: uint32(ssrc(t.agreed)), PayloadType: uint8(codec.PayloadType)}

@@ -50,7 +50,8 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 	c.abort, c.closing = abort, closing
 	c.workers.Go(func() {
 		c.failed <- c.deliver(alive, open.Done())
-		for c.nextMessage(alive) { //nolint:revive // closing with unread data would reset the socket, and lose the refusal
+		for c.nextMessage(alive) {
+			// Closing with unread data would reset the socket, and lose the refusal.
 		}
 		close(c.gone)
 	})

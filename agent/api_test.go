@@ -1,0 +1,80 @@
+package agent_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/passpad/passpad/agent"
+)
+
+func get(t *testing.T, url, authorization string) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	must(t, err)
+	request.Header.Set("Authorization", authorization)
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer func() { _ = response.Body.Close() }()
+	data, err := io.ReadAll(response.Body)
+	must(t, err)
+	return response.StatusCode, strings.TrimSpace(string(data))
+}
+
+func TestAPIGivesTheRoomToTheTokenAlone(t *testing.T) {
+	h := startHost(t, func(c *agent.Config) { c.Seats = 2 })
+	player, watcher := join(t, h.Play, " Player\x1b\n one "), join(t, h.Watch, "")
+	player.hold(padPacket(1, everyAxis), "seat 1", h.game.sees(1, everyAxis))
+
+	want := strings.NewReplacer("P1", player.id, "W1", watcher.id).Replace(`{"guests":[` +
+		`{"id":"P1","name":"Player one","rights":["pad"],"seats":[1]},{"id":"W1","name":"Guest 2","rights":[],"seats":[]}],` +
+		`"seats":[{"seat":1,"guest":"P1","plugged":true},{"seat":2,"guest":"","plugged":false}],"queue":[],"frozen":false}`)
+	if status, body := get(t, h.API+"/room", "Bearer "+h.Token); status != http.StatusOK || body != want {
+		t.Errorf("got %d %s\nwant %s", status, body, want)
+	}
+	for _, authorization := range []string{"", "Bearer ", "Bearer x" + h.Token, h.Token} {
+		if status, _ := get(t, h.API+"/room", authorization); status != http.StatusUnauthorized {
+			t.Errorf("%q got %d", authorization, status)
+		}
+	}
+	page, _, _ := strings.Cut(h.Play, "#")
+	if status, _ := get(t, page+"api/room", "Bearer "+h.Token); status != http.StatusNotFound {
+		t.Errorf("the guests' port answered the API with %d", status)
+	}
+	if _, body := get(t, page, ""); !strings.Contains(body, "<video") {
+		t.Errorf("the page is %q", body)
+	}
+}
+
+func TestEventLines(t *testing.T) {
+	for want, event := range map[string]agent.Event{
+		`{"event":"ready","play":"p","watch":"w","console":"c","api":"a","token":"t"}`: agent.ReadyEvent{Play: "p", Watch: "w", Console: "c", API: "a", Token: "t"},
+		`{"event":"join","guest":"g","name":"\"n"}`:                                    agent.JoinEvent{Guest: "g", Name: `"n`},
+		`{"event":"leave","guest":"g"}`:                                                agent.LeaveEvent{Guest: "g"},
+		`{"event":"plug","seat":1}`:                                                    agent.PlugEvent{Seat: 1},
+		`{"event":"unplug","seat":2}`:                                                  agent.UnplugEvent{Seat: 2},
+		`{"event":"pad","seat":1,"buttons":4100,"lt":60,"rt":200,"lx":-12000,"ly":23000,"rx":32767,"ry":-5000}`: agent.PadEvent{Seat: 1, State: everyAxis},
+	} {
+		if got, err := json.Marshal(event); err != nil || string(got) != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
+		}
+	}
+}
+
+func TestLinksSurviveARestartButNeverWiden(t *testing.T) {
+	dir := t.TempDir()
+	code := func(source string, allow agent.Rights) string {
+		h := startHost(t, func(c *agent.Config) { c.StateDir, c.Source, c.Allow = dir, source, allow })
+		defer h.stop()
+		_, code, _ := strings.Cut(h.Play, "#")
+		return code
+	}
+	first, again := code("demo", agent.RightPad), code("demo", agent.RightPad)
+	screen, keys := code("screen", agent.RightPad), code("screen", agent.RightPad|agent.RightKeyboard)
+	if first != again || screen == again || keys == screen {
+		t.Errorf("codes: %s %s, then %s %s", first, again, screen, keys)
+	}
+}

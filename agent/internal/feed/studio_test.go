@@ -1,0 +1,226 @@
+package feed
+
+import (
+	"context"
+	"image"
+	"log/slog"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/send"
+	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/encode"
+)
+
+// set is a studio on a simulated clock, with a screen that draws when told and an encoder that only takes time.
+type set struct {
+	*Studio
+	mu     sync.Mutex
+	sink   capture.PictureSink
+	takes  time.Duration
+	opened []encode.VideoConfig
+}
+
+func (s *set) StreamPictures(ctx context.Context, _ int, sink capture.PictureSink) error {
+	s.mu.Lock()
+	s.sink = sink
+	s.mu.Unlock()
+	s.draw(1280, 720)
+	<-ctx.Done()
+	return nil
+}
+
+func (s *set) screen() capture.PictureSink {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.sink
+}
+
+func (s *set) draw(width, height int) {
+	s.screen().Frame((&capture.Frame{Width: width, Height: height, Captured: time.Now()}).Lease(nil))
+}
+
+// every repeats an action 60 times a second.
+func every(span time.Duration, act func()) {
+	for end := time.Now().Add(span); time.Now().Before(end); time.Sleep(time.Second / 60) {
+		act()
+	}
+	synctest.Wait()
+}
+
+func (s *set) play(span time.Duration) { every(span, func() { s.draw(1280, 720) }) }
+
+func (s *set) encoder() encode.VideoConfig {
+	synctest.Wait()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.opened[len(s.opened)-1]
+}
+
+func (s *set) encodeIn(takes time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.takes = takes
+}
+
+type timedEncoder struct {
+	set     *set
+	started bool
+}
+
+func (e *timedEncoder) Encode(_ *capture.Frame, _ capture.Cursor, keyframe bool) (encode.Picture, error) {
+	e.set.mu.Lock()
+	takes := e.set.takes
+	e.set.mu.Unlock()
+	time.Sleep(takes)
+	keyframe, e.started = keyframe || !e.started, true
+	return encode.Picture{NALs: [][]byte{{1}}, Keyframe: keyframe}, nil
+}
+func (e *timedEncoder) SetBitrate(int) error { return nil }
+func (e *timedEncoder) Close()               {}
+
+// tally is what a viewer got.
+type tally struct {
+	frames, keyframes  int
+	longestGap, oldest time.Duration
+}
+
+type viewer struct {
+	mu   sync.Mutex
+	got  tally
+	last time.Time
+}
+
+func (v *viewer) Sound(send.Sound) {}
+func (v *viewer) Picture(p send.Picture) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.got.frames == 0 && !p.Keyframe && v.last.IsZero() {
+		return
+	}
+	v.got.frames++
+	if p.Keyframe {
+		v.got.keyframes++
+	}
+	if !v.last.IsZero() {
+		v.got.longestGap = max(v.got.longestGap, time.Since(v.last))
+	}
+	v.got.oldest, v.last = max(v.got.oldest, time.Since(p.Captured)), time.Now()
+}
+
+func (v *viewer) take() (got tally) {
+	synctest.Wait()
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	got, v.got = v.got, tally{}
+	return got
+}
+
+func onSet(t *testing.T, test func(*testing.T, *set, *viewer)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) { //nolint:thelper // not a helper
+		s, v := &set{takes: 3 * time.Millisecond}, &viewer{}
+		s.Studio = NewStudio(Config{
+			Pictures: s, FPS: 60, MaxHeight: 720, MaxBitrate: 6e6, Preset: AutoPreset, Cores: 2, Log: slog.New(slog.DiscardHandler),
+			NewEncoder: func(cfg encode.VideoConfig) (encode.Video, error) {
+				s.mu.Lock()
+				defer s.mu.Unlock()
+				s.opened = append(s.opened, cfg)
+				return &timedEncoder{set: s}, nil
+			},
+		})
+		var running sync.WaitGroup
+		running.Go(func() { s.Run(t.Context()) })
+		t.Cleanup(running.Wait)
+		s.Add(v)
+		time.Sleep(time.Minute)
+		v.take()
+		test(t, s, v)
+	})
+}
+
+func TestStillScreenGreetsANewcomerAndKeepsEveryoneAlive(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, first *viewer) {
+		late := &viewer{}
+		s.Add(late)
+		time.Sleep(100 * time.Millisecond)
+		if got := late.take(); got.keyframes != 1 {
+			t.Errorf("a newcomer got %+v", got)
+		}
+		time.Sleep(5 * time.Minute)
+		for _, v := range []*viewer{first, late} {
+			if got := v.take(); got.longestGap > time.Second || got.frames > 3*5*60 {
+				t.Errorf("five still minutes gave %+v", got)
+			}
+		}
+	})
+}
+
+func TestSlowEncoderCostsFramesNotDelay(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		s.encodeIn(40 * time.Millisecond)
+		s.play(time.Second)
+		if got := v.take(); got.frames < 24 || got.oldest > 60*time.Millisecond {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestKeyframesAreRationedButNeverForgotten(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		every(3*time.Second, func() { s.draw(1280, 720); s.RequestKeyframe() })
+		if got := v.take(); got.keyframes < 2 || got.keyframes > 11 {
+			t.Errorf("a storm of requests gave %+v", got)
+		}
+		s.RequestKeyframe()
+		s.play(10 * time.Second)
+		if got := v.take(); got.keyframes != 1 {
+			t.Errorf("one early request gave %+v", got)
+		}
+	})
+}
+
+func TestCursorMovesAStillPictureAndAddsNothingToAMovingOne(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		every(time.Second, func() { s.screen().Cursor(capture.Cursor{}) })
+		still := v.take()
+		every(time.Second, func() {
+			s.draw(1280, 720)
+			time.AfterFunc(8*time.Millisecond, func() { s.screen().Cursor(capture.Cursor{}) })
+		})
+		if moving := v.take(); still.frames < 58 || still.frames > 62 || moving.frames > 63 {
+			t.Errorf("still %+v, moving %+v", still, moving)
+		}
+	})
+}
+
+func TestSizeFollowsTheSourceUnderTheCeiling(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, _ *viewer) {
+		for source, want := range map[image.Point]image.Point{
+			{801, 601}: {800, 600}, {1920, 1080}: {1280, 720}, {1728, 1117}: {1114, 720}, {1281, 721}: {1280, 720}, {1, 1}: {2, 2},
+		} {
+			s.draw(source.X, source.Y)
+			time.Sleep(time.Second)
+			if got := s.encoder(); image.Pt(got.Width, got.Height) != want {
+				t.Errorf("%v is encoded as %+v", source, got)
+			}
+		}
+	})
+}
+
+func TestAutoPresetFollowsTheRoomThereIs(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, _ *viewer) {
+		for _, step := range []struct {
+			takes time.Duration
+			want  string
+		}{{3 * time.Millisecond, "ultrafast"}, {time.Millisecond, "veryfast"}, {8 * time.Millisecond, "ultrafast"}, {time.Millisecond, "ultrafast"}} {
+			s.encodeIn(step.takes)
+			s.play(10 * time.Second)
+			if got := s.encoder().Preset; got != step.want {
+				t.Errorf("at %v a frame the preset is %s, want %s", step.takes, got, step.want)
+			}
+		}
+	})
+}

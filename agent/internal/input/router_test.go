@@ -1,0 +1,203 @@
+package input
+
+import (
+	"log/slog"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
+)
+
+const keyW = 17
+
+var pressA = gamepad.State{Buttons: gamepad.A}
+
+// couch is a router with two seats, on a simulated clock.
+type couch struct {
+	*Router
+	mu     sync.Mutex
+	pads   [3]gamepad.State
+	keyLog []bool
+}
+
+func (c *couch) SetKey(_ gamepad.Key, down bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.keyLog = append(c.keyLog, down)
+	return nil
+}
+
+func (c *couch) Close() error { return nil }
+
+func (c *couch) seen() ([3]gamepad.State, []bool) {
+	synctest.Wait()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pads, slices.Clone(c.keyLog)
+}
+
+func onCouch(t *testing.T, test func(*testing.T, *couch)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) { //nolint:thelper // not a helper
+		c := &couch{}
+		c.Router = NewRouter(Config{
+			Room: room.New(2), Seats: 2, Keyboard: c, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {},
+			OnPad: func(seat int, state gamepad.State) {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.pads[seat] = state
+			},
+		})
+		var running sync.WaitGroup
+		running.Go(func() { c.Run(t.Context()) })
+		t.Cleanup(running.Wait)
+		test(t, c)
+	})
+}
+
+type player struct {
+	*Guest
+	seq  uint16
+	back chan gamepad.Packet
+}
+
+func (c *couch) join(id string, rights room.Rights) *player {
+	c.cfg.Room.Join(id, "", rights)
+	p := &player{back: make(chan gamepad.Packet, 1000)}
+	p.Guest = c.Attach(id, Link{Changed: func() {}, Send: func(data []byte) {
+		var packet gamepad.Packet
+		_ = packet.UnmarshalBinary(data)
+		p.back <- packet
+	}})
+	return p
+}
+
+func (p *player) send(packet gamepad.Packet) {
+	p.seq++
+	packet.Seq = p.seq
+	data, _ := packet.AppendBinary(nil)
+	p.Receive(data, time.Now())
+}
+
+func (p *player) pad(session gamepad.Session, state gamepad.State) {
+	p.send(gamepad.Packet{Type: gamepad.TypePad, Session: session, Pad: state})
+}
+
+func (p *player) holdW(session gamepad.Session) {
+	packet := gamepad.Packet{Type: gamepad.TypeKeys, Session: session, NumHeld: 1}
+	packet.Held[0] = keyW
+	p.send(packet)
+}
+
+func TestOnlyPacketsWithinAGuestsRightsMoveAnything(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		owner, other, watcher := c.join("owner", room.Pad), c.join("other", room.Pad), c.join("watcher", 0)
+		owner.pad(1, gamepad.State{})
+		other.seq = 100
+		other.pad(1, pressA)
+		other.holdW(2)
+		other.send(gamepad.Packet{Type: gamepad.TypeRumble, Session: 3})
+		other.Receive([]byte{1}, time.Now())
+		watcher.pad(4, pressA)
+		if pads, keys := c.seen(); pads != [3]gamepad.State{} || len(keys) > 0 || c.Plugged()[1] {
+			t.Errorf("the game saw %v %v", pads, keys)
+		}
+		if a, b := other.Leave(), watcher.Leave(); a != 4 || b != 1 {
+			t.Errorf("counted %d and %d refusals", a, b)
+		}
+	})
+}
+
+func TestFloodsOfPacketsAndSessionsAreCut(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad)
+		for session := range gamepad.Session(100) {
+			p.pad(session+1, pressA)
+		}
+		for range packetBurst {
+			p.pad(1, pressA)
+		}
+		if pads, dropped := len(p.Pads()), p.Leave(); pads != maxSessions || dropped != 200-maxSessions {
+			t.Errorf("%d pads, %d refusals", pads, dropped)
+		}
+	})
+}
+
+func TestSilenceReleasesPadAndKeys(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad|room.Keyboard)
+		p.pad(1, pressA)
+		p.holdW(2)
+		time.Sleep(600 * time.Millisecond)
+		if pads, _ := c.seen(); pads[1] != pressA {
+			t.Errorf("released early: %v", pads)
+		}
+		time.Sleep(200 * time.Millisecond)
+		if pads, keys := c.seen(); pads[1] != (gamepad.State{}) || !slices.Equal(keys, []bool{true, false}) {
+			t.Errorf("stuck: %v %v", pads, keys)
+		}
+	})
+}
+
+func TestKeyIsDownWhileAnyoneHoldsIt(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		a, b := c.join("a", room.Keyboard), c.join("b", room.Keyboard)
+		a.holdW(1)
+		b.holdW(2)
+		a.Leave()
+		_, afterOne := c.seen()
+		b.Leave()
+		if _, afterBoth := c.seen(); !slices.Equal(afterOne, []bool{true}) || !slices.Equal(afterBoth, []bool{true, false}) {
+			t.Errorf("the key went %v, then %v", afterOne, afterBoth)
+		}
+	})
+}
+
+func TestPadWithoutASeatGetsTheNextFreeOne(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		a, b := c.join("a", room.Pad), c.join("b", room.Pad)
+		a.pad(1, gamepad.State{})
+		a.pad(2, gamepad.State{})
+		b.pad(3, pressA)
+		if got := b.Pads(); len(got) != 1 || got[0].Seat != 0 {
+			t.Errorf("in a full room: %v", got)
+		}
+		a.Leave()
+		b.pad(3, pressA)
+		if pads, _ := c.seen(); pads[1] != pressA || b.Pads()[0].Seat != 1 {
+			t.Errorf("then: %v %v", pads, b.Pads())
+		}
+	})
+}
+
+func TestRumbleIsRefreshedBeforeItExpiresAndThenGoesQuiet(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad)
+		p.pad(1, pressA)
+		if led := <-p.back; led.Type != gamepad.TypeLED || led.Player != 1 {
+			t.Errorf("first came %+v", led)
+		}
+		motors := haptics.Motors{Strong: 39321}
+		c.seats[0].ask(driver.Feedback{Motors: motors})
+		time.AfterFunc(12*time.Second, func() { c.seats[0].ask(driver.Feedback{}) })
+		began := time.Now()
+		for packet := <-p.back; packet.Motors == motors; {
+			select {
+			case packet = <-p.back:
+			case <-time.After(packet.Expiry):
+				t.Fatal("the rumble expired while the game held it")
+			}
+		}
+		lasted := time.Since(began)
+		time.Sleep(time.Minute)
+		if lasted != 12*time.Second || len(p.back) != quickRepeats {
+			t.Errorf("it lasted %v, and its stop was repeated %d times", lasted, len(p.back))
+		}
+	})
+}

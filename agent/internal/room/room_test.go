@@ -1,0 +1,134 @@
+package room
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		seats := rapid.IntRange(1, 4).Draw(t, "seats")
+		r, present, holders, next := New(seats), map[string]Rights{}, make([]string, seats), 0
+		someone := func(t *rapid.T) string { return strconv.Itoa(rapid.IntRange(0, next).Draw(t, "guest")) }
+		t.Repeat(map[string]func(*rapid.T){
+			"join": func(t *rapid.T) {
+				next++
+				rights := rapid.SampledFrom([]Rights{0, Pad, Keyboard, Pad | Mouse}).Draw(t, "rights")
+				if guest, ok := r.Join(strconv.Itoa(next), "", rights); ok {
+					present[guest.ID] = rights
+				}
+			},
+			"leave": func(t *rapid.T) {
+				id := someone(t)
+				r.Leave(id)
+				delete(present, id)
+				for i := slices.Index(holders, id); i >= 0; i = slices.Index(holders, id) {
+					holders[i] = ""
+				}
+			},
+			"sit": func(t *rapid.T) {
+				id, want := someone(t), 0
+				if free := slices.Index(holders, ""); free >= 0 && present[id].Has(Pad) {
+					holders[free], want = id, free+1
+				}
+				if got := r.TakeSeat(id); got != want {
+					t.Fatalf("seat %d, want %d", got, want)
+				}
+			},
+			"": func(t *rapid.T) {
+				if guests, got := r.Snapshot(); len(guests) != len(present) || !slices.Equal(got, holders) {
+					t.Fatalf("room %v %q, want %v %q", guests, got, present, holders)
+				}
+			},
+		})
+	})
+}
+
+func TestWatchersLeaveRoomForPlayers(t *testing.T) {
+	r := New(4)
+	admitted := func(rights Rights) (n int) {
+		for i := range 100 {
+			if _, ok := r.Join(rights.String()+strconv.Itoa(i), "", rights); ok {
+				n++
+			}
+		}
+		return n
+	}
+	if watchers, players := admitted(0), admitted(Pad); watchers != MaxGuests-4 || players != 4 {
+		t.Errorf("%d watchers and %d players", watchers, players)
+	}
+}
+
+func TestCodeMatches(t *testing.T) {
+	const code = Code("K7M0Q-9XW1T")
+	for typed, want := range map[string]bool{
+		"K7M0Q-9XW1T": true, "\tk7m0q 9xw1t\r\n": true, "K7MOQ–9XWlT.": true, "Ｋ７Ｍ０Ｑ\u00a0９ＸＷＩＴ": true, "\ufeffK7M0Q9XW1T": true,
+		"": false, "K7M0Q-9XW1": false, "K7M0Q-9XW1TT": false, "K7M0Q-9XW2T": false,
+	} {
+		if code.Matches(typed) != want {
+			t.Errorf("%q: want %v", typed, want)
+		}
+	}
+	if fresh := NewCode(); !fresh.Valid() || fresh == NewCode() || Code("").Matches("") {
+		t.Errorf("new code %q", fresh)
+	}
+}
+
+func TestWrongGuessesAreRationedByNetwork(t *testing.T) {
+	var g Guesses
+	now := time.Unix(1000, 0)
+	for i := range guessBurst {
+		if !g.Try(netip.MustParseAddr("2001:db8::"+strconv.Itoa(i)), false, now) {
+			t.Fatalf("guess %d refused", i)
+		}
+	}
+	guesser := netip.MustParseAddr("2001:db8::ffff")
+	if g.Try(guesser, false, now) || g.Try(guesser, true, now) {
+		t.Error("answered past the ration")
+	}
+	if !g.Try(netip.MustParseAddr("192.0.2.1"), true, now) || !g.Try(guesser, true, now.Add(guessInterval)) {
+		t.Error("refused another address, or a patient guest")
+	}
+	for i := range maxGuessers + 100 {
+		g.Try(netip.AddrFrom4([4]byte{10, 0, byte(i >> 8), byte(i)}), false, now)
+	}
+	if len(g.budgets) > maxGuessers {
+		t.Errorf("%d addresses are remembered", len(g.budgets))
+	}
+}
+
+func FuzzCleanName(f *testing.F) {
+	for _, seed := range []string{"", "Zoë 🎮", "\x1b[2J\u009b\u202eevil\r\n", strings.Repeat("x ", 10000), "\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, name string) {
+		clean := cleanName(name)
+		obeyed := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+		if utf8.RuneCountInString(clean) > maxNameRunes || strings.ContainsFunc(clean, obeyed) || !utf8.ValidString(clean) {
+			t.Errorf("%q became %q", name, clean)
+		}
+	})
+}
+
+func FuzzParseRights(f *testing.F) {
+	for _, seed := range []string{"pad", " Pad, KEYBOARD ,mouse\r\n", "pads", ""} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, list string) {
+		rights, err := ParseRights(list)
+		if err != nil {
+			return
+		}
+		if again, err := ParseRights(rights.String()); err != nil || again != rights || rights.Has(Keyboard) != strings.Contains(strings.ToLower(list), "keyboard") {
+			t.Errorf("%q gave %v", list, rights)
+		}
+	})
+}

@@ -1,0 +1,112 @@
+package send
+
+import (
+	"bytes"
+	"encoding/binary"
+	"testing"
+	"time"
+
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+	"github.com/pion/rtp/codecs"
+	"pgregory.net/rapid"
+)
+
+var (
+	start = time.Unix(1000, 0)
+	terms = Terms{Picture: Stream{1, 102}, Resend: Stream{2, 103}, Sound: Stream{3, 111}, PlayoutDelayID: 1, Origin: 0xfffffff0}
+)
+
+func frame(size int, keyframe bool, at time.Time) Picture {
+	return Picture{Payloads: Cut([][]byte{bytes.Repeat([]byte{0x41}, size)}), Keyframe: keyframe, Captured: at}
+}
+
+func drain(s *Sender, now time.Time) (packets []*rtp.Packet) {
+	for p := s.Next(now); p != nil; p = s.Next(now) {
+		packets = append(packets, (&rtp.Packet{Header: p.Header, Payload: p.Payload}).Clone())
+	}
+	return packets
+}
+
+func nack(seq uint16) *rtcp.TransportLayerNack {
+	return &rtcp.TransportLayerNack{MediaSSRC: terms.Picture.SSRC, Nacks: []rtcp.NackPair{{PacketID: seq}}}
+}
+
+func TestCutIsUndoneByAnotherDepacketizer(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var nals [][]byte
+		var want, got []byte
+		for _, size := range rapid.SliceOfN(rapid.IntRange(3, 5*maxPayload), 1, 4).Draw(t, "sizes") {
+			nal := []byte{0x65}
+			for i := range size - 1 {
+				nal = append(nal, byte(i))
+			}
+			nals, want = append(nals, nal), append(append(want, 0, 0, 0, 1), nal...)
+		}
+		var joiner codecs.H264Packet
+		for _, payload := range Cut(nals) {
+			part, err := joiner.Unmarshal(payload)
+			if err != nil || len(payload) > maxPayload {
+				t.Fatalf("%d bytes: %v", len(payload), err)
+			}
+			got = append(got, part...)
+		}
+		if !bytes.Equal(got, want) {
+			t.Fatal("the units differ")
+		}
+	})
+}
+
+func TestSoundGoesFirstThenRepairsThenPicture(t *testing.T) {
+	s := New(terms, start)
+	s.QueuePicture(frame(100, true, start), start)
+	lost := drain(s, start)[0]
+	s.QueuePicture(frame(100, false, start), start)
+	s.Feedback(nack(lost.SequenceNumber), start)
+	s.QueueSound(Sound{Opus: []byte{1}}, start)
+	got := drain(s, start)
+	if len(got) != 3 || got[0].SSRC != 3 || got[1].SSRC != 2 || got[2].SSRC != 1 {
+		t.Fatalf("sent %v", got)
+	}
+	if again := got[1]; binary.BigEndian.Uint16(again.Payload) != lost.SequenceNumber || !bytes.Equal(again.Payload[2:], lost.Payload) ||
+		again.Timestamp != lost.Timestamp || !again.Marker {
+		t.Errorf("%v was resent as %v", lost, again)
+	}
+	if got[2].Timestamp == lost.Timestamp {
+		t.Error("two frames share a timestamp")
+	}
+}
+
+func TestEndlessRequestsGetFewResends(t *testing.T) {
+	s := New(terms, start)
+	s.QueuePicture(frame(100, true, start), start)
+	lost, resends := drain(s, start)[0], 0
+	for i := range 500 {
+		now := start.Add(time.Duration(i) * time.Millisecond)
+		s.Feedback(nack(lost.SequenceNumber), now)
+		s.Feedback(nack(lost.SequenceNumber+7), now)
+		resends += len(drain(s, now))
+	}
+	if resends != maxResends {
+		t.Errorf("%d resends", resends)
+	}
+}
+
+func TestStaleBacklogGivesWayToAKeyframeWithNoGap(t *testing.T) {
+	s := New(terms, start)
+	s.QueuePicture(frame(100, false, start), start)
+	if s.Next(start) != nil {
+		t.Fatal("a stream began without a keyframe")
+	}
+	s.QueuePicture(frame(5000, true, start), start)
+	seq := s.Next(start).Header.SequenceNumber
+	later := start.Add(time.Second)
+	s.QueuePicture(frame(100, false, later), later)
+	if s.Next(later) != nil || !s.TakeKeyframeRequest() {
+		t.Fatal("the backlog was kept, or no keyframe was asked for")
+	}
+	s.QueuePicture(frame(100, true, later), later)
+	if got := drain(s, later); len(got) != 1 || got[0].SequenceNumber != seq+1 || got[0].Timestamp != terms.Origin+pictureClock {
+		t.Errorf("then came %v", got)
+	}
+}
