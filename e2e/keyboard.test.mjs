@@ -35,10 +35,11 @@ scenario("--allow keyboard passes a player's keys alone, and Ctrl-C releases a h
   await viewer.keyboard.down("KeyQ");
   const player = await browser.join(host.links.player);
   await player.keyboard.press("KeyE");
+  const tap = [`down ${KEYCODE.e}`, `up ${KEYCODE.e}`];
+  await waitForKeys(...tap);
   await player.keyboard.down("KeyW");
-  const soFar = [`down ${KEYCODE.e}`, `up ${KEYCODE.e}`, `down ${KEYCODE.w}`];
-  await waitForKeys(...soFar);
+  await waitForKeys(...tap, `down ${KEYCODE.w}`);
 
   assert.equal(await host.stop("SIGINT"), 0);
-  await waitForKeys(...soFar, `up ${KEYCODE.w}`);
+  await waitForKeys(...tap, `down ${KEYCODE.w}`, `up ${KEYCODE.w}`);
 });

@@ -154,7 +154,7 @@ scenario("a still screen reaches the first guest and later ones, and keeps them"
 
 scenario("the cursor is seen, and leaves no trail on a still screen", SCREEN, async (scope) => {
   const screen = await startScreen(scope, 640, 480);
-  await screen.fill(TEAL);
+  await screen.paint(() => TEAL);
   await screen.pointAt(100, 100);
   const { pages } = await share(scope, screen);
   const around = (x, y) => lattice([x, y, 16, 16], 16, 16);

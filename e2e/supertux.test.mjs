@@ -53,9 +53,10 @@ scenario("SuperTux is played from its title screen into a level", [...SCREEN, ..
   );
   await press("Escape");
   await reach("map", () => shows([0, 0, 150, 600], isSea));
-  await reach("first-stop", () => shows([140, 340, 30, 30], isSnow), "ArrowDown");
-  await reach("level-card", () => shows([0, 0, 800, 200], isBlack), "Enter");
-  await reach("level", () => shows([0, 40, 800, 100], isSky), "Space");
+  await reach("first-stop", () => shows([320, 170, 60, 20], isSnow), "ArrowDown");
+  await reach("leaving-the-map", () => shows([0, 0, 800, 200], isBlack), "Enter");
+  const hasFadedIn = (colour) => isSky(colour) && colour[2] > 240;
+  await reach("level", () => shows([0, 40, 800, 30], hasFadedIn), "Space");
 
   // The ground stands still until Tux runs far enough for the view to follow him.
   const ground = lattice([0, 400, 800, 200], 40, 10);

@@ -1,6 +1,7 @@
 // The stage on which every streamer is timed alike: a private network, display and sound server.
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startHost } from "../rig/host.mjs";
 import { cachePath, program } from "../rig/paths.mjs";
@@ -58,7 +59,9 @@ export async function startStage(scope, hertz = PROBE_HERTZ) {
   const screen = await startScreen(scope, 1280, 720);
   const sound = await startSound(scope);
   await run("pactl", ["load-module", "module-sine", "frequency=440"], { env: sound.env });
-  return { screen, sound, probe: await screen.startProbe(hertz) };
+  const probe = await screen.startProbe(hertz);
+  await sleep(700); // its window is up before its scenery is ready
+  return { screen, sound, probe };
 }
 
 export async function startPasspad(scope, { screen, sound }) {

@@ -1,5 +1,7 @@
-// Makes the pixels on standard input (BGRX, the size of the screen) the X root window's background.
+// Makes the pixels on standard input (BGRX, the size of the screen) the X root window's background,
+// and gives it an arrow for a cursor.
 #include <X11/Xlib.h>
+#include <X11/cursorfont.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,5 +17,7 @@ int main(void) {
   XPutImage(d, picture, DefaultGC(d, s), image, 0, 0, 0, 0, w, h);
   XSetWindowBackgroundPixmap(d, root, picture);
   XClearWindow(d, root);
+  XDefineCursor(d, root, XCreateFontCursor(d, XC_left_ptr));
+  XSetCloseDownMode(d, RetainPermanent);  // the server lets nobody read a cursor whose maker has gone
   return XCloseDisplay(d);
 }

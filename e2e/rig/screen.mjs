@@ -38,11 +38,7 @@ export async function startScreen(scope, width, height) {
       Object.assign(screen, { width: w, height: h });
     },
 
-    /** Shows an arrow with its tip at the given point. */
-    async pointAt(left, top) {
-      await x("xsetroot", "-cursor_name", "left_ptr");
-      await x("xdotool", "mousemove", left, top);
-    },
+    pointAt: (left, top) => x("xdotool", "mousemove", left, top),
 
     /** Starts the stand-in game of probe.c, whose `lines()` are the keys that it got: "down 38", "up 38". */
     async startProbe(hertz) {
