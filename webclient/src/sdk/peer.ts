@@ -42,6 +42,8 @@ export class Peer {
     const sdp = withStereo((await this.connection.createAnswer()).sdp ?? "");
     // Sent before it is applied: the host sets up its end meanwhile, and no candidate can overtake it.
     this.handlers.signal({ type: "answer", generation, sdp });
+    // Without a picture the answer cannot be applied, and that error would hide the host's, which names the cause.
+    if (/^m=video 0 /m.test(sdp)) return;
     await this.connection.setLocalDescription({ type: "answer", sdp });
   }
 
