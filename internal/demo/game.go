@@ -155,6 +155,7 @@ func (g *Game) playUntil(now time.Time) {
 		for seat, p := range g.pads {
 			if seat <= players {
 				intents[seat-1] = p.step()
+				g.world.ships[seat-1].human = p.attended()
 			}
 		}
 		g.events = g.world.step(intents, g.events[:0])

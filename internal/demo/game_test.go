@@ -135,6 +135,40 @@ func TestSeats(t *testing.T) {
 	}
 }
 
+func TestABotFliesAShipWhileItsPadRests(t *testing.T) {
+	g := New()
+	p, felt := plug(t, g, 1)
+	g.played = time.Unix(0, 0)
+	const limit = idleLimit * time.Second
+	for _, step := range []struct {
+		name    string
+		states  []gamepad.State
+		lasting time.Duration
+		human   bool
+	}{
+		{"a long hold", []gamepad.State{{LX: 30000}}, 2 * limit, true},
+		{"a short rest", []gamepad.State{{}}, limit - time.Second, true},
+		{"a drifting stick", []gamepad.State{{LX: 900}}, 2 * time.Second, false},
+		{"a tap between ticks", []gamepad.State{{Buttons: gamepad.Start}, {}}, tick, true},
+		{"a long rest", nil, limit + time.Second, false},
+	} {
+		for _, state := range step.states {
+			if err := p.Apply(state); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for range step.lasting / tick {
+			g.playUntil(g.played.Add(tick))
+		}
+		if g.world.ships[0].human != step.human {
+			t.Errorf("after %s, human is %v", step.name, !step.human)
+		}
+	}
+	if g.pads[1].feel(exploded); felt.Motors != (haptics.Motors{}) {
+		t.Errorf("the bot's explosion rumbles the pad: %+v", felt.Motors)
+	}
+}
+
 func peaks(samples []int16) (left, right int16) {
 	for i := 0; i < len(samples); i += 2 {
 		left, right = max(left, samples[i]), max(right, samples[i+1])

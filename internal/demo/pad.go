@@ -8,6 +8,9 @@ import (
 	"github.com/passpad/passpad/haptics"
 )
 
+// idleLimit is how long a pad may rest before a bot flies its ship. Pads stay plugged when their guests leave.
+const idleLimit = 10
+
 type rumble struct {
 	motors  haptics.Motors
 	seconds float64
@@ -28,6 +31,9 @@ type pad struct {
 	// tappedFire and tappedDash keep a press that ends before the next tick.
 	tappedFire, tappedDash bool
 	rumbleLeft             float64
+	// idleLeft runs down while the pad is at rest.
+	idleLeft float64
+	inUse    bool
 }
 
 // Plug takes a ship from its bot. A seat past the fourth is shown as waiting.
@@ -40,7 +46,7 @@ func (g *Game) Plug(seat int, feedback func(driver.Feedback)) (driver.Pad, error
 	if g.pads[seat] != nil {
 		return nil, fmt.Errorf("seat %d already has a pad", seat)
 	}
-	p := &pad{game: g, seat: seat, feedback: feedback}
+	p := &pad{game: g, seat: seat, feedback: feedback, idleLeft: idleLimit}
 	g.pads[seat] = p
 	if seat <= players {
 		g.world.seat(seat-1, true)
@@ -55,6 +61,10 @@ func (p *pad) Apply(state gamepad.State) error {
 		p.held = readPad(state)
 		p.tappedFire = p.tappedFire || p.held.fire && !was.fire
 		p.tappedDash = p.tappedDash || p.held.dash && !was.dash
+		// A stick that drifts within its dead zone is at rest.
+		if p.inUse = state.Buttons != 0 || p.held != (intent{}); p.inUse {
+			p.idleLeft = idleLimit
+		}
 	})
 	return nil
 }
@@ -79,14 +89,19 @@ func (p *pad) step() intent {
 	if countDown(&p.rumbleLeft) {
 		p.report(haptics.Motors{})
 	}
+	if !p.inUse {
+		countDown(&p.idleLeft)
+	}
 	want := p.held
 	want.fire, want.dash = want.fire || p.tappedFire, want.dash || p.tappedDash
 	p.tappedFire, p.tappedDash = false, false
 	return want
 }
 
+func (p *pad) attended() bool { return p.idleLeft > 0 }
+
 func (p *pad) feel(kind eventKind) {
-	if r := rumbles[kind]; r.seconds > p.rumbleLeft {
+	if r := rumbles[kind]; p.attended() && r.seconds > p.rumbleLeft {
 		p.rumbleLeft = r.seconds
 		p.report(r.motors)
 	}
