@@ -61,7 +61,7 @@ func open(want *net.TCPAddr, logs logging.LoggerFactory) (*Port, error) {
 	if err != nil {
 		return nil, errors.Join(err, pages.Close())
 	}
-	return &Port{Pages: netutil.LimitListener(pages, maxConnections), Media: media, Address: bound}, nil
+	return &Port{Pages: netutil.LimitListener(shareFairly(pages), maxConnections), Media: media, Address: bound}, nil
 }
 
 // openMedia binds each IP apart, so that replies leave from the address that the guest wrote to.

@@ -13,6 +13,8 @@ import (
 const (
 	codeAlphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 	codeLength   = 10
+	// maxTypedBytes is checked first, because anyone may send a code and normalising can grow a text elevenfold.
+	maxTypedBytes = 256
 )
 
 // Code is the secret in a link, in the form that is shown: "K7M2Q-9XW4T".
@@ -37,7 +39,8 @@ func (c Code) Valid() bool {
 // Matches reports, in constant time, whether a guest typed this code.
 // Case, spaces, punctuation and look-alike letters do not matter.
 func (c Code) Matches(typed string) bool {
-	return c.Valid() && subtle.ConstantTimeCompare([]byte(plainCode(string(c))), []byte(plainCode(typed))) == 1
+	return len(typed) <= maxTypedBytes && c.Valid() &&
+		subtle.ConstantTimeCompare([]byte(plainCode(string(c))), []byte(plainCode(typed))) == 1
 }
 
 func plainCode(typed string) string {

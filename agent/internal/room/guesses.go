@@ -27,7 +27,7 @@ type Guesses struct {
 func (g *Guesses) Try(from netip.Addr, right bool, now time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	budget := g.budget(network(from), now)
+	budget := g.budget(Network(from), now)
 	if right {
 		return budget.TokensAt(now) >= 1
 	}
@@ -53,8 +53,8 @@ func (g *Guesses) budget(from netip.Prefix, now time.Time) *rate.Limiter {
 
 func newBudget() *rate.Limiter { return rate.NewLimiter(rate.Every(guessInterval), guessBurst) }
 
-// network is what one household holds: an IPv4 address, or an IPv6 /64.
-func network(addr netip.Addr) netip.Prefix {
+// Network is what one household holds: an IPv4 address, or an IPv6 /64.
+func Network(addr netip.Addr) netip.Prefix {
 	addr = addr.Unmap()
 	return netip.PrefixFrom(addr, min(addr.BitLen(), 64)).Masked()
 }

@@ -72,6 +72,7 @@ func TestCodeMatches(t *testing.T) {
 	for typed, want := range map[string]bool{
 		"K7M0Q-9XW1T": true, "\tk7m0q 9xw1t\r\n": true, "K7MOQ–9XWlT.": true, "Ｋ７Ｍ０Ｑ\u00a0９ＸＷＩＴ": true, "\ufeffK7M0Q9XW1T": true,
 		"": false, "K7M0Q-9XW1": false, "K7M0Q-9XW1TT": false, "K7M0Q-9XW2T": false,
+		"K7M0Q-9XW1T" + strings.Repeat(" ", maxTypedBytes): false,
 	} {
 		if code.Matches(typed) != want {
 			t.Errorf("%q: want %v", typed, want)

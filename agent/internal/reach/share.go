@@ -1,0 +1,69 @@
+package reach
+
+import (
+	"net"
+	"net/netip"
+	"sync"
+
+	"github.com/passpad/passpad/agent/internal/room"
+)
+
+// maxPerNetwork lets a full room of browsers load the page from behind one router.
+const maxPerNetwork = 8 * room.MaxGuests
+
+// fairListener keeps one stranger, who needs no code to connect, from holding all of the port's connections.
+type fairListener struct {
+	net.Listener
+
+	mu   sync.Mutex
+	open map[netip.Prefix]int
+}
+
+func shareFairly(l net.Listener) *fairListener {
+	return &fairListener{Listener: l, open: map[netip.Prefix]int{}}
+}
+
+func (l *fairListener) Accept() (net.Conn, error) {
+	for {
+		conn, err := l.Listener.Accept()
+		if err != nil {
+			return nil, err
+		}
+		from, _ := netip.ParseAddrPort(conn.RemoteAddr().String()) // a TCP listener's are all valid
+		if from.Addr().IsLoopback() {
+			return conn, nil // a local proxy carries everyone
+		}
+		if network := room.Network(from.Addr()); l.take(network) {
+			return countedConn{conn, sync.OnceFunc(func() { l.release(network) })}, nil
+		}
+		_ = conn.Close()
+	}
+}
+
+func (l *fairListener) take(network netip.Prefix) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.open[network] >= maxPerNetwork {
+		return false
+	}
+	l.open[network]++
+	return true
+}
+
+func (l *fairListener) release(network netip.Prefix) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.open[network]--; l.open[network] == 0 {
+		delete(l.open, network)
+	}
+}
+
+type countedConn struct {
+	net.Conn
+	release func()
+}
+
+func (c countedConn) Close() error {
+	c.release()
+	return c.Conn.Close()
+}
