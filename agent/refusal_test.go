@@ -48,6 +48,7 @@ func TestBadGuestsAreToldWhyAndDisturbNobody(t *testing.T) {
 		"too large":       {raw(strings.Repeat(" ", 1<<20)), "bad-message", "32 KB"},
 		"unknown type":    {afterJoin(1, object{"type": "dance"}), "bad-message", "unknown"},
 		"bad answer":      {afterJoin(1, object{"type": "answer", "generation": 1, "sdp": "hello"}), "bad-message", "answer"},
+		"many candidates": {afterJoin(1, object{"type": "answer", "generation": 1, "sdp": strings.Repeat("a=candidate:\n", 65)}), "bad-message", "64"},
 		"early candidate": {afterJoin(1, object{"type": "candidate", "generation": 1}), "bad-message", "before the answer"},
 		"flood":           {afterJoin(200, object{"type": "candidate", "generation": 0}), "bad-message", "in a second"},
 		"no H.264":        {func(t *testing.T) socket { t.Helper(); return answerWithoutH264(t, h.Play) }, "no-h264", "H.264"},
@@ -85,6 +86,16 @@ func TestMalformedChannelMessagesCostTheSenderNothingMore(t *testing.T) {
 	must(t, g.input.Send(make([]byte, 10*gamepad.MaxPacket)))
 	g.hold(padPacket(1, everyAxis), "seat 1", h.game.sees(1, everyAxis))
 	g.stillWatching()
+}
+
+func TestGuessingIsCutShort(t *testing.T) {
+	h := startHost(t)
+	page, _, _ := strings.Cut(h.Play, "#")
+	eventually(t, "too-many-tries", func() bool {
+		s := knock(t, page+"#AAAAA-AAAAA", "")
+		defer func() { _ = s.CloseNow() }()
+		return s.hear("error")["code"] == "too-many-tries"
+	})
 }
 
 func TestCodeWorksAsPeopleTypeIt(t *testing.T) {
