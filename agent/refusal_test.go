@@ -98,6 +98,15 @@ func TestGuessingIsCutShort(t *testing.T) {
 	})
 }
 
+func TestAThirdDataChannelEndsTheStay(t *testing.T) {
+	g := join(t, startHost(t).Watch, "")
+	_, err := g.conn.CreateDataChannel("more", &webrtc.DataChannelInit{ID: new(uint16(6))})
+	must(t, err)
+	if told := g.hear("error"); told["code"] != "bad-message" {
+		t.Errorf("told %v", told)
+	}
+}
+
 func TestCodeWorksAsPeopleTypeIt(t *testing.T) {
 	h := startHost(t)
 	page, code, _ := strings.Cut(h.Play, "#")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
@@ -95,10 +96,17 @@ func (p *Peer) addChannels(cfg Config) (err error) {
 	p.control.OnOpen(cfg.OnControlOpen)
 	p.control.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnControl(m.Data) })
 	p.input.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnInput(m.Data) })
-	oversize := func(error) { p.fail(signal.Malformed(fmt.Sprintf("it is over %d KB", maxChannelMessage>>10))) }
-	p.control.OnError(oversize)
-	p.input.OnError(oversize)
+	p.control.OnError(p.channelFailed)
+	p.input.OnError(p.channelFailed)
+	// pion would close a further channel, but keep its memory.
+	p.conn.OnDataChannel(func(*webrtc.DataChannel) { p.fail(signal.Malformed("it opens a third data channel")) })
 	return nil
+}
+
+func (p *Peer) channelFailed(err error) {
+	if errors.Is(err, io.ErrShortBuffer) {
+		p.fail(signal.Malformed(fmt.Sprintf("it is over %d KB", maxChannelMessage>>10)))
+	}
 }
 
 func (p *Peer) changeState(state webrtc.PeerConnectionState) {
