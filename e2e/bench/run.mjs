@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { outPath, program } from "../rig/paths.mjs";
 import { markdownTable } from "./figures.mjs";
 import { buildBaseline, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
+import { watchStolenTime } from "./usage.mjs";
 
 const SUITES = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".mjs"));
 const USAGE = `usage: node e2e/bench/run.mjs [${SUITES.join("|")}]... [--runs 3] [--seconds 10]`;
@@ -26,8 +27,9 @@ function readArguments() {
 
 async function report(name, settings) {
   const suite = await import(`./suites/${name}.mjs`);
+  const stolen = watchStolenTime();
   const { figures, results } = await suite.measure(settings);
-  const machine = `${cpus().length} cores of ${cpus()[0].model}`;
+  const machine = `${cpus().length} cores of ${cpus()[0].model}, with ${Math.round(100 * stolen())}% of their time taken by the hypervisor`;
   const file = outPath(`bench/${name}.json`);
   writeFileSync(file, `${JSON.stringify({ date: new Date(), machine, ...settings, figures, results }, null, 2)}\n`);
   console.log(`\n## ${suite.title}\n\nMedians of ${settings.runs} × ${settings.seconds} s, on ${machine}.\n`);

@@ -24,3 +24,16 @@ export function watchCPU(scope, pid) {
     return (within.at(-1).used - within[0].used) / (within.at(-1).at - within[0].at);
   };
 }
+
+/** Returns a function that gives the share of all CPU time since this call that a hypervisor gave to others. */
+export function watchStolenTime() {
+  const read = () => {
+    const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/, 9).slice(1).map(Number);
+    return { stolen: ticks[7], all: ticks.reduce((sum, each) => sum + each) };
+  };
+  const before = read();
+  return () => {
+    const now = read();
+    return (now.stolen - before.stolen) / (now.all - before.all);
+  };
+}
