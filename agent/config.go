@@ -32,6 +32,10 @@ type Config struct {
 
 	// FPS (60) and MaxHeight (1080) are ceilings.
 	FPS, MaxHeight int
+	// MinHeight (270) is as small as the picture gets on a thin link. Below that, frame rate falls.
+	MinHeight int
+	// Uplink caps all that is sent to guests, in bits a second with headers, players first (no limit).
+	Uplink int
 	// MaxBitrate caps the picture's payload for each guest, in bits a second (15,000,000).
 	MaxBitrate int
 	// Preset is an x264 preset, or "auto" (the default) for the best that the CPU has room for.
@@ -57,6 +61,7 @@ func (c Config) withDefaults() Config {
 	c.Console = cmp.Or(c.Console, "127.0.0.1:47801")
 	c.FPS = cmp.Or(c.FPS, 60)
 	c.MaxHeight = cmp.Or(c.MaxHeight, 1080)
+	c.MinHeight = cmp.Or(c.MinHeight, 270)
 	c.MaxBitrate = cmp.Or(c.MaxBitrate, 15_000_000)
 	c.Preset = cmp.Or(c.Preset, feed.AutoPreset)
 	c.Seats = cmp.Or(c.Seats, 4)
@@ -74,6 +79,10 @@ func (c Config) check() error {
 	}
 	within("FPS", c.FPS, 1, 240)
 	within("MaxHeight", c.MaxHeight, 90, 4320)
+	within("MinHeight", c.MinHeight, 90, 4320)
+	if c.Uplink != 0 {
+		within("Uplink", c.Uplink, 300_000, 2_000_000_000)
+	}
 	within("MaxBitrate", c.MaxBitrate, 100_000, 100_000_000)
 	within("Seats", c.Seats, 1, 16)
 	if presets := append([]string{feed.AutoPreset}, encode.Presets()...); !slices.Contains(presets, c.Preset) {

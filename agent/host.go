@@ -17,6 +17,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/feed"
 	"github.com/passpad/passpad/agent/internal/input"
 	"github.com/passpad/passpad/agent/internal/peer"
+	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/encode"
@@ -62,7 +63,11 @@ func Listen(cfg Config) (*Host, error) {
 	})
 	h.studio = feed.NewStudio(feed.Config{
 		Pictures: cfg.Pictures, Sound: cfg.Sound,
-		FPS: cfg.FPS, MaxHeight: cfg.MaxHeight, MaxBitrate: cfg.MaxBitrate, Preset: cfg.Preset, Cores: runtime.NumCPU(),
+		Config: plan.Config{
+			FPS: cfg.FPS, MinHeight: cfg.MinHeight, MaxHeight: cfg.MaxHeight, MaxBitrate: cfg.MaxBitrate, Uplink: cfg.Uplink,
+			Cores: runtime.GOMAXPROCS(0),
+		},
+		Preset:     cfg.Preset,
 		NewEncoder: encode.NewH264, OnOutage: h.visits.setOutage, Log: cfg.Log,
 	})
 	return h, nil

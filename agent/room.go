@@ -33,6 +33,8 @@ type Guest struct {
 	Rights Rights `json:"rights"`
 	// Seats are those that the guest holds, counted from 1.
 	Seats []int `json:"seats"`
+	// Stream is zero until the guest is connected.
+	Stream Stream `json:"stream"`
 }
 
 // Seat is one virtual pad's place.
@@ -48,13 +50,13 @@ type Seat struct {
 func (h *Host) Room() Room {
 	guests, holders := h.room.Snapshot()
 	now := Room{Guests: []Guest{}, Queue: []string{}}
-	held := map[string][]int{}
+	held, streams := map[string][]int{}, h.visits.streams()
 	for i, plugged := range h.input.Plugged() {
 		now.Seats = append(now.Seats, Seat{Seat: i + 1, Guest: holders[i], Plugged: plugged})
 		held[holders[i]] = append(held[holders[i]], i+1)
 	}
 	for _, guest := range guests {
-		now.Guests = append(now.Guests, Guest{guest.ID, guest.Name, guest.Rights, append([]int{}, held[guest.ID]...)})
+		now.Guests = append(now.Guests, Guest{guest.ID, guest.Name, guest.Rights, append([]int{}, held[guest.ID]...), streams[guest.ID]})
 	}
 	return now
 }

@@ -1,13 +1,17 @@
 package agent
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"github.com/passpad/passpad/agent/internal/feed"
 	"github.com/passpad/passpad/agent/internal/input"
 	"github.com/passpad/passpad/agent/internal/peer"
+	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 )
@@ -28,6 +32,9 @@ type visit struct {
 
 	generation int
 	peer       *peer.Peer
+	// subscription is set once the peer is connected.
+	subscription atomic.Pointer[feed.Subscription]
+	ceiling      plan.Ceiling
 
 	stale    chan struct{} // the page's status is out of date
 	controls chan []byte
@@ -55,6 +62,8 @@ func (v *visit) run(ctx context.Context) error {
 	}
 	unconnected := time.NewTimer(connectTimeout)
 	defer unconnected.Stop()
+	figures := time.NewTicker(logInterval)
+	defer figures.Stop()
 	for {
 		select {
 		case <-ctx.Done():
@@ -71,11 +80,15 @@ func (v *visit) run(ctx context.Context) error {
 			}
 		case <-v.peer.Connected():
 			unconnected.Stop()
-			v.host.studio.Add(v.peer)
+			v.connected()
 		case <-v.peer.KeyframeNeeded():
-			v.host.studio.RequestKeyframe()
+			if sub := v.subscription.Load(); sub != nil {
+				sub.RequestKeyframe()
+			}
+		case <-figures.C:
+			v.logStream()
 		case message := <-v.controls:
-			v.peer.SendControl(v.reply(message))
+			v.obey(message)
 		case <-v.stale:
 			v.peer.SendControl(v.status())
 		}
@@ -111,6 +124,15 @@ func (v *visit) negotiate(ctx context.Context, message signal.Message) error {
 	return v.peer.AddCandidate(message.Candidate)
 }
 
+// connected starts the stream. After a break in the connection, the sender asks for its own keyframe.
+func (v *visit) connected() {
+	if v.subscription.Load() == nil {
+		sub := v.host.studio.Subscribe(v.peer, v.guest.Rights != 0, v.statusChanged)
+		sub.SetCeiling(v.ceiling)
+		v.subscription.Store(sub)
+	}
+}
+
 func (v *visit) queueControl(message []byte) {
 	if v.budget.Allow() {
 		select {
@@ -120,12 +142,18 @@ func (v *visit) queueControl(message []byte) {
 	}
 }
 
-func (v *visit) reply(data []byte) signal.Outgoing {
-	message, err := signal.Parse(data)
-	if err != nil || message.Type != signal.Ping {
-		return signal.Malformed("it is not a known control message")
+func (v *visit) obey(data []byte) {
+	switch message, err := signal.Parse(data); {
+	case err == nil && message.Type == signal.Ping:
+		v.peer.SendControl(signal.Pong{Sent: message.Sent, Clock: v.peer.Clock()})
+	case err == nil && message.Type == signal.Ceiling && message.Height >= 0 && message.Bitrate >= 0:
+		v.ceiling = plan.Ceiling{Height: message.Height, Bitrate: message.Bitrate}
+		if sub := v.subscription.Load(); sub != nil {
+			sub.SetCeiling(v.ceiling)
+		}
+	default:
+		v.peer.SendControl(signal.Malformed("it is not a known control message"))
 	}
-	return signal.Pong{Sent: message.Sent, Clock: v.peer.Clock()}
 }
 
 func (v *visit) statusChanged() {
@@ -136,7 +164,7 @@ func (v *visit) statusChanged() {
 }
 
 func (v *visit) status() signal.Status {
-	status := signal.Status{Rights: v.host.room.Rights(v.guest.ID), Pads: v.input.Pads()}
+	status := signal.Status{Rights: v.host.room.Rights(v.guest.ID), Pads: v.input.Pads(), Limit: cmp.Or(v.stream().Limit, string(plan.LimitNone))}
 	if v.host.visits.outage.Load() {
 		status.Notice = outageNotice
 	}
@@ -148,7 +176,9 @@ func (v *visit) leave() {
 	if dropped := v.input.Leave(); dropped > 0 {
 		v.host.cfg.Log.Info("some of a guest's input was refused", "guest", v.guest.ID, "packets", dropped)
 	}
-	v.host.studio.Remove(v.peer)
+	if sub := v.subscription.Load(); sub != nil {
+		sub.Close()
+	}
 	v.host.visits.remove(v)
 	v.host.events.post(LeaveEvent{Guest: v.guest.ID})
 }

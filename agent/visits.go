@@ -57,3 +57,14 @@ func (vs *visits) setOutage(lost bool) {
 		v.statusChanged()
 	}
 }
+
+// streams returns each guest's figures by ID.
+func (vs *visits) streams() map[string]Stream {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	streams := make(map[string]Stream, len(vs.inside))
+	for v := range vs.inside {
+		streams[v.guest.ID] = v.stream()
+	}
+	return streams
+}

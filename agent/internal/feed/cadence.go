@@ -7,9 +7,10 @@ const (
 	// three seconds. So a still picture is repeated: soon, which also sharpens it, and then now and then.
 	firstRepeat = 100 * time.Millisecond
 	heartbeat   = 500 * time.Millisecond
-	// sharpenFrames bounds the repeats that are spent on sharpening.
-	sharpenFrames = 30
-	keyframeGap   = 300 * time.Millisecond
+	// Sharpening ends at this quantizer, or after this many repeats on a link too thin to reach it.
+	sharpQuantizer, maxSharpening = 13, 300
+	// A keyframe blurs the picture for a moment, so a feed with several guests makes fewer.
+	keyframeGap, sharedKeyframeGap = 250 * time.Millisecond, 700 * time.Millisecond
 )
 
 // change is what has happened since a feed's last frame.
@@ -17,17 +18,23 @@ type change struct{ frame, cursor bool }
 
 // cadence says when a feed encodes.
 type cadence struct {
-	interval time.Duration // between frames at the ceiling
+	// interval is between this feed's frames, and captured between the source's at most.
+	interval, captured time.Duration
+	shared, still      bool
 
 	lastEncode, lastFrame, lastKeyframe time.Time
-	keyframeWanted                      bool
+	slot                                time.Time // of the next frame, while the feed is slower than capture
+	keyframeWanted, sharp               bool
 	repeats                             int
 }
 
 // due returns when to encode next, which may be past.
-func (c *cadence) due(changed change) time.Time {
+func (c *cadence) due(changed change, now time.Time) time.Time {
 	if changed.frame {
-		return time.Time{} // capture keeps to the ceiling already
+		if c.interval <= c.captured || now.After(c.slot.Add(-c.captured/2)) {
+			return time.Time{}
+		}
+		return c.slot.Add(c.captured) // unless a fresher one comes
 	}
 	// While the game is drawing, its next frame will carry a cursor or a keyframe without an extra encode.
 	soon := later(c.lastEncode.Add(c.interval), c.lastFrame.Add(c.interval*3/2))
@@ -35,22 +42,45 @@ func (c *cadence) due(changed change) time.Time {
 		return soon
 	}
 	due := c.lastEncode.Add(heartbeat)
-	if c.repeats < sharpenFrames {
-		due = later(c.lastEncode.Add(2*c.interval), c.lastFrame.Add(firstRepeat))
+	if c.repeats < 2 || !c.sharp && c.repeats < maxSharpening {
+		due = later(c.lastEncode.Add(time.Duration(c.stretch())*c.interval), c.lastFrame.Add(firstRepeat))
 	}
-	if keyframe := later(soon, c.lastKeyframe.Add(keyframeGap)); c.keyframeWanted && keyframe.Before(due) {
+	if keyframe := later(soon, c.nextKeyframe()); c.keyframeWanted && keyframe.Before(due) {
 		return keyframe
 	}
 	return due
 }
 
-// keyframeDue remembers an early request instead of dropping it.
-func (c *cadence) keyframeDue(now time.Time) bool {
-	return c.keyframeWanted && now.Sub(c.lastKeyframe) >= keyframeGap
+// stretch is the most frames' bits that one frame may save up. Its packets take as many intervals to cross a
+// full link, which only a still picture can afford.
+func (c *cadence) stretch() int {
+	switch {
+	case c.interval > c.captured:
+		return 1
+	case c.still:
+		return 3
+	}
+	return 2
 }
 
-func (c *cadence) encoded(changed change, keyframe bool, now time.Time) {
-	c.lastEncode = now
+func (c *cadence) nextKeyframe() time.Time {
+	if c.shared {
+		return c.lastKeyframe.Add(sharedKeyframeGap)
+	}
+	return c.lastKeyframe.Add(keyframeGap)
+}
+
+// keyframeDue remembers an early request instead of dropping it.
+func (c *cadence) keyframeDue(now time.Time) bool {
+	return c.keyframeWanted && !now.Before(c.nextKeyframe())
+}
+
+func (c *cadence) encoded(changed change, keyframe bool, quantizer int, now time.Time) {
+	c.lastEncode, c.sharp = now, quantizer <= sharpQuantizer
+	c.slot = later(c.slot, now.Add(-c.captured/2)).Add(c.interval)
+	if latest := now.Add(c.interval + c.captured/2); c.slot.After(latest) {
+		c.slot = latest
+	}
 	c.repeats++
 	if changed.frame {
 		c.lastFrame, c.repeats = now, 0

@@ -3,7 +3,7 @@ package feed
 import (
 	"context"
 	"image"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/send"
@@ -12,14 +12,27 @@ import (
 
 const maxThreads = 4
 
+// order is what the director wants of a feed, for frames of one source size.
+type order struct {
+	source, size  image.Point
+	fps, bitrate  int
+	shared, still bool
+}
+
 // feed is one encoder and its goroutine.
 type feed struct {
 	cfg      Config
-	audience func() []Consumer
+	audience func() []*Subscription
 	wake     chan struct{}
-	keyframe atomic.Bool
+	stop     context.CancelFunc
+
+	mu       sync.Mutex
+	order    order
+	keyframe bool
+	timing   timing
 
 	cadence cadence
+	pace    pace
 	presets presetChooser
 	outage  outage
 	seen    shot
@@ -27,20 +40,70 @@ type feed struct {
 	opened  encode.VideoConfig
 }
 
-func newFeed(cfg Config, audience func() []Consumer) *feed {
+// timing is a running mean of how long moving frames of one size take.
+type timing struct {
+	size   image.Point
+	frames int
+	mean   time.Duration
+}
+
+func newFeed(cfg Config, audience func() []*Subscription) *feed {
 	return &feed{
 		cfg: cfg, audience: audience, wake: make(chan struct{}, 1),
-		cadence: cadence{interval: time.Second / time.Duration(cfg.FPS)},
+		cadence: cadence{captured: time.Second / time.Duration(cfg.FPS)},
 		outage:  outage{log: cfg.Log, lost: "the picture cannot be encoded; retrying", back: "the picture is encoded again", onChange: cfg.OnOutage},
 	}
 }
 
-func (f *feed) requestKeyframe() {
-	f.keyframe.Store(true)
-	nudge(f.wake)
+// wantKeyframe takes effect with the next order.
+func (f *feed) wantKeyframe() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.keyframe = true
+}
+
+func (f *feed) instruct(o order) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.keyframe || o.source != f.order.source || o.size != f.order.size {
+		nudge(f.wake)
+	}
+	f.order = o
+}
+
+// encodeTime is 0 until enough frames of this size have been timed.
+func (f *feed) encodeTime(size image.Point) time.Duration {
+	const enough = 10
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.timing.size != size || f.timing.frames < enough {
+		return 0
+	}
+	return f.timing.mean
+}
+
+func (f *feed) timed(size image.Point, took time.Duration) {
+	const memory = 32
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.timing.size != size {
+		f.timing = timing{size: size}
+	}
+	f.timing.frames++
+	f.timing.mean += (took - f.timing.mean) / time.Duration(min(f.timing.frames, memory))
+}
+
+func (f *feed) takeOrder() order {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.cadence.keyframeWanted = f.cadence.keyframeWanted || f.keyframe
+	f.keyframe = false
+	return f.order
 }
 
 func (f *feed) run(ctx context.Context, stage *stage) {
+	defer stage.watch(f.wake)()
+	defer f.outage.abandon()
 	f.outage.persist(ctx, func() error {
 		defer f.closeEncoder()
 		timer := time.NewTimer(0)
@@ -52,7 +115,7 @@ func (f *feed) run(ctx context.Context, stage *stage) {
 			case <-f.wake:
 			case <-timer.C:
 			}
-			wait, err := f.step(stage.take())
+			wait, err := f.step(stage.take(), f.takeOrder())
 			if err != nil {
 				return err
 			}
@@ -62,66 +125,75 @@ func (f *feed) run(ctx context.Context, stage *stage) {
 }
 
 // step encodes a shot if that is due, and returns how long to wait for the next change.
-func (f *feed) step(shot shot) (time.Duration, error) {
+func (f *feed) step(shot shot, o order) (time.Duration, error) {
 	if shot.frame == nil {
 		return time.Hour, nil
 	}
 	defer shot.frame.Release()
-	if f.keyframe.Swap(false) {
-		f.cadence.keyframeWanted = true
+	if shot.size() != o.source {
+		return time.Hour, nil // an order for the new size is on its way
 	}
+	f.cadence.interval, f.cadence.shared, f.cadence.still = time.Second/time.Duration(o.fps), o.shared, o.still
 	changed := change{frame: shot.frames != f.seen.frames, cursor: shot.cursors != f.seen.cursors}
 	now := time.Now()
-	if due := f.cadence.due(changed); due.After(now) {
+	if due := f.cadence.due(changed, now); due.After(now) {
 		return due.Sub(now), nil
+	}
+	if err := f.prepare(o, now); err != nil {
+		return 0, err
 	}
 	if err := f.encode(shot, changed, now); err != nil {
 		return 0, err
 	}
-	return time.Until(f.cadence.due(change{})), nil
+	return time.Until(f.cadence.due(change{}, now)), nil
 }
 
 func (f *feed) encode(shot shot, changed change, now time.Time) error {
-	if err := f.prepare(image.Pt(shot.frame.Width, shot.frame.Height)); err != nil {
-		return err
-	}
 	encoded, err := f.encoder.Encode(shot.frame, shot.cursor, f.cadence.keyframeDue(now))
 	if err != nil {
 		return err
 	}
+	took := time.Since(now)
 	picture := send.Picture{Payloads: send.Cut(encoded.NALs), Keyframe: encoded.Keyframe, Captured: now}
 	if changed.frame && now.Sub(shot.frame.Captured) < firstRepeat {
 		picture.Captured = shot.frame.Captured
 	}
-	for _, consumer := range f.audience() {
-		consumer.Picture(picture)
+	for _, sub := range f.audience() {
+		sub.offer(f, picture)
 	}
-	if changed.frame && !encoded.Keyframe {
-		f.presets.observe(time.Since(now), now)
+	if changed.frame && !encoded.Keyframe && !f.cadence.still {
+		f.presets.observe(took, now)
+		f.timed(image.Pt(f.opened.Width, f.opened.Height), took)
 	}
 	f.seen = shot
-	f.cadence.encoded(changed, encoded.Keyframe, now)
+	f.cadence.encoded(changed, encoded.Keyframe, encoded.Quantizer, now)
 	f.outage.end()
 	return nil
 }
 
-// prepare opens a new encoder when the size or the preset has changed.
-func (f *feed) prepare(source image.Point) (err error) {
-	size := fit(source, f.cfg.MaxHeight)
+// prepare sets the next frame's bitrate. A new size, frame rate or preset takes a new encoder.
+func (f *feed) prepare(o order, now time.Time) (err error) {
+	// The encoder gives each frame one interval's bits, so frames that come less often are given more.
+	f.pace.add(now.Sub(f.cadence.lastEncode))
+	quarters := f.pace.quarters(f.cadence.interval, f.cadence.stretch())
 	want := encode.VideoConfig{
-		Width: size.X, Height: size.Y, FPS: f.cfg.FPS, Bitrate: f.cfg.MaxBitrate, Preset: f.cfg.Preset,
+		Width: o.size.X, Height: o.size.Y, FPS: o.fps, Bitrate: f.cfg.MaxBitrate, Preset: f.cfg.Preset,
 		Threads: min(max(1, f.cfg.Cores/2), maxThreads), // the game needs the rest
 	}
 	if want.Preset == AutoPreset {
+		if want.Height > f.opened.Height {
+			f.presets = presetChooser{lastDrop: f.presets.lastDrop} // what a small picture could afford says nothing
+		}
 		want.Preset = f.presets.preset()
 	}
-	if f.encoder != nil && want == f.opened {
-		return nil
+	if f.encoder == nil || want != f.opened {
+		f.closeEncoder()
+		f.opened = want
+		if f.encoder, err = f.cfg.NewEncoder(want); err != nil {
+			return err
+		}
 	}
-	f.closeEncoder()
-	f.encoder, err = f.cfg.NewEncoder(want)
-	f.opened = want
-	return err
+	return f.encoder.SetBitrate(o.bitrate * quarters / 4)
 }
 
 func (f *feed) closeEncoder() {

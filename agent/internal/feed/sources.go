@@ -6,15 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/passpad/passpad/agent/internal/send"
 	"github.com/passpad/passpad/capture"
-	"github.com/passpad/passpad/encode"
 )
 
-const (
-	retryInterval = time.Second
-	soundBitrate  = 128_000
-)
+const retryInterval = time.Second
 
 // outage reports a failing stage once, however often it is retried.
 type outage struct {
@@ -35,6 +30,13 @@ func (o *outage) begin(cause error) {
 func (o *outage) end() {
 	if o.down.Swap(false) {
 		o.log.Info(o.back)
+		o.announce(false)
+	}
+}
+
+// abandon withdraws the notice of a stage that is no longer needed.
+func (o *outage) abandon() {
+	if o.down.Swap(false) {
 		o.announce(false)
 	}
 }
@@ -74,34 +76,9 @@ func (w watchedStage) Frame(frame *capture.Frame) {
 
 func (s *Studio) capturePictures(ctx context.Context, stage *stage) {
 	watch := &outage{log: s.cfg.Log, lost: "the picture is lost; retrying", back: "the picture is back", onChange: s.cfg.OnOutage}
-	defer watch.announce(false)
+	defer watch.abandon()
 	watch.persist(ctx, func() error {
 		defer stage.clear() // a newcomer is never shown what a lost source left behind
 		return s.cfg.Pictures.StreamPictures(ctx, s.cfg.FPS, watchedStage{stage, watch})
-	})
-}
-
-func (s *Studio) captureSound(ctx context.Context) {
-	watch := &outage{log: s.cfg.Log, lost: "no sound; the picture streams without it", back: "the sound is back"}
-	watch.persist(ctx, func() error {
-		opus, err := encode.NewOpus(soundBitrate)
-		if err != nil {
-			return err
-		}
-		defer opus.Close()
-		clock := soundClock{epoch: s.epoch}
-		return s.cfg.Sound.StreamSound(ctx, func(samples []int16) {
-			watch.end()
-			clock.add(samples, time.Now(), func(block []int16, position uint32) {
-				packet, err := opus.Encode(block)
-				if err != nil {
-					return // the browser conceals it as a loss
-				}
-				sound := send.Sound{Opus: append([]byte(nil), packet...), Position: position}
-				for _, consumer := range s.audience() {
-					consumer.Sound(sound)
-				}
-			})
-		})
 	})
 }

@@ -1,8 +1,12 @@
 package feed
 
 import (
+	"image"
+	"slices"
 	"sync"
+	"time"
 
+	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/capture"
 )
 
@@ -13,32 +17,58 @@ type shot struct {
 	frames, cursors int
 }
 
+func (s shot) size() image.Point { return image.Pt(s.frame.Width, s.frame.Height) }
+
 // stage holds only the newest shot, between capture and the feeds.
 type stage struct {
-	wake chan<- struct{}
+	// changed tells the director of a new size, or of the end of a still spell.
+	changed chan<- struct{}
 
-	mu     sync.Mutex
-	newest shot
+	mu      sync.Mutex
+	newest  shot
+	motion  motion
+	waiting []chan<- struct{}
 }
 
 func (s *stage) Frame(frame *capture.Frame) {
 	s.mu.Lock()
-	stale := s.newest.frame
+	stale := s.newest
 	s.newest.frame = frame
 	s.newest.frames++
+	if frame != nil && (s.motion.add(frame, time.Now()) || stale.frame == nil || stale.size() != s.newest.size()) {
+		nudge(s.changed)
+	}
+	s.wake()
 	s.mu.Unlock()
-	nudge(s.wake)
-	if stale != nil {
-		stale.Release()
+	if stale.frame != nil {
+		stale.frame.Release()
 	}
 }
 
 func (s *stage) Cursor(cursor capture.Cursor) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.newest.cursor = cursor
 	s.newest.cursors++
-	s.mu.Unlock()
-	nudge(s.wake)
+	s.wake()
+}
+
+func (s *stage) wake() {
+	for _, feed := range s.waiting {
+		nudge(feed)
+	}
+}
+
+// watch nudges a channel at each change, until leave is called.
+func (s *stage) watch(wake chan<- struct{}) (leave func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waiting = append(s.waiting, wake)
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.waiting = slices.DeleteFunc(s.waiting, func(c chan<- struct{}) bool { return c == wake })
+	}
 }
 
 func (s *stage) clear() { s.Frame(nil) }
@@ -51,4 +81,14 @@ func (s *stage) take() shot {
 		s.newest.frame.Retain()
 	}
 	return s.newest
+}
+
+// source has no size while there is no frame.
+func (s *stage) source(ceiling int, now time.Time) plan.Source {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.newest.frame == nil {
+		return plan.Source{}
+	}
+	return plan.Source{Size: s.newest.size(), FPS: s.motion.fps(ceiling), Still: s.motion.still(now)}
 }

@@ -9,7 +9,11 @@ import (
 	"github.com/passpad/passpad/agent/internal/send"
 )
 
-const playoutDelayURI = "http://www.webrtc.org/experiments/rtp-hdrext/playout-delay"
+const (
+	playoutDelayURI = "http://www.webrtc.org/experiments/rtp-hdrext/playout-delay"
+	transportURI    = "http://www.ietf.org/id/draft-holmer-rmcat-transport-wide-cc-extensions-01"
+	mimeTypeRED     = "audio/red"
+)
 
 func newMediaEngine() (*webrtc.MediaEngine, error) {
 	engine := &webrtc.MediaEngine{}
@@ -17,21 +21,29 @@ func newMediaEngine() (*webrtc.MediaEngine, error) {
 		return engine.RegisterCodec(webrtc.RTPCodecParameters{RTPCodecCapability: codec, PayloadType: payloadType}, kind)
 	}
 	const video, audio = webrtc.RTPCodecTypeVideo, webrtc.RTPCodecTypeAudio
+	transport := webrtc.RTCPFeedback{Type: webrtc.TypeRTCPFBTransportCC}
 	return engine, errors.Join(
 		register(video, 102, webrtc.RTPCodecCapability{
 			MimeType: webrtc.MimeTypeH264, ClockRate: 90_000,
 			SDPFmtpLine:  "level-asymmetry-allowed=1;packetization-mode=1;profile-level-id=42e01f",
-			RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}, {Type: "nack", Parameter: "pli"}, {Type: "ccm", Parameter: "fir"}},
+			RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}, {Type: "nack", Parameter: "pli"}, {Type: "ccm", Parameter: "fir"}, transport},
 		}),
 		register(video, 103, webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeRTX, ClockRate: 90_000, SDPFmtpLine: "apt=102"}),
+		register(video, 118, webrtc.RTPCodecCapability{
+			MimeType: webrtc.MimeTypeFlexFEC03, ClockRate: 90_000, SDPFmtpLine: "repair-window=10000000",
+		}),
 		register(audio, 111, webrtc.RTPCodecCapability{
 			MimeType: webrtc.MimeTypeOpus, ClockRate: 48_000, Channels: 2, SDPFmtpLine: "minptime=10;stereo=1;sprop-stereo=1",
+			RTCPFeedback: []webrtc.RTCPFeedback{transport},
 		}),
+		register(audio, 63, webrtc.RTPCodecCapability{MimeType: mimeTypeRED, ClockRate: 48_000, Channels: 2, SDPFmtpLine: "111/111"}),
+		engine.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: transportURI}, video),
+		engine.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: transportURI}, audio),
 		engine.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: playoutDelayURI}, video),
 	)
 }
 
-// track only learns from pion what was agreed and where to write: the packets are the sender's.
+// track only learns from pion what was agreed: the packets are the sender's.
 // Each has a stream ID of its own, or the browser would delay the picture to match the sound.
 type track struct {
 	kind     webrtc.RTPCodecType
@@ -88,11 +100,15 @@ func (t *track) extensionID(uri string) uint8 {
 
 func agreedTerms(picture, sound *track, origin uint32) send.Terms {
 	return send.Terms{
-		Picture:        picture.stream(webrtc.MimeTypeH264, webrtc.TrackLocalContext.SSRC),
-		Resend:         picture.stream(webrtc.MimeTypeRTX, webrtc.TrackLocalContext.SSRCRetransmission),
-		Sound:          sound.stream(webrtc.MimeTypeOpus, webrtc.TrackLocalContext.SSRC),
-		PlayoutDelayID: picture.extensionID(playoutDelayURI),
-		Origin:         origin,
+		Picture:            picture.stream(webrtc.MimeTypeH264, webrtc.TrackLocalContext.SSRC),
+		Resend:             picture.stream(webrtc.MimeTypeRTX, webrtc.TrackLocalContext.SSRCRetransmission),
+		Repair:             picture.stream(webrtc.MimeTypeFlexFEC03, webrtc.TrackLocalContext.SSRCForwardErrorCorrection),
+		Sound:              sound.stream(webrtc.MimeTypeOpus, webrtc.TrackLocalContext.SSRC),
+		RedundantSound:     sound.stream(mimeTypeRED, webrtc.TrackLocalContext.SSRC).PayloadType,
+		PlayoutDelayID:     picture.extensionID(playoutDelayURI),
+		PictureTransportID: picture.extensionID(transportURI),
+		SoundTransportID:   sound.extensionID(transportURI),
+		Origin:             origin,
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pion/interceptor"
 	"github.com/pion/rtcp"
+	"github.com/pion/webrtc/v4"
 
 	"github.com/passpad/passpad/agent/internal/send"
 )
@@ -13,16 +15,20 @@ import (
 const reportInterval = time.Second
 
 // outlet gives a sender its clock, its lock and its goroutine. A slow socket then holds up one guest, not a feed.
+// To pion's congestion-control interceptor it is the bandwidth estimator.
 type outlet struct {
 	wake      chan struct{}
 	keyframes chan struct{}
 
-	mu     sync.Mutex
-	sender *send.Sender // nil until the answer
+	mu             sync.Mutex
+	sender         *send.Sender // nil until the answer
+	picture, sound interceptor.RTPWriter
+	target         int
+	onTarget       func(int)
 }
 
 func newOutlet() *outlet {
-	return &outlet{wake: make(chan struct{}, 1), keyframes: make(chan struct{}, 1)}
+	return &outlet{wake: make(chan struct{}, 1), keyframes: make(chan struct{}, 1), onTarget: func(int) {}}
 }
 
 func (o *outlet) open(sender *send.Sender) {
@@ -37,8 +43,9 @@ func (o *outlet) with(act func(*send.Sender, time.Time)) {
 	if o.sender == nil {
 		return
 	}
-	act(o.sender, time.Now())
-	if o.sender.TakeKeyframeRequest() {
+	now := time.Now()
+	act(o.sender, now)
+	if o.sender.TakeKeyframeRequest(now) {
 		nudge(o.keyframes)
 	}
 	nudge(o.wake)
@@ -51,60 +58,61 @@ func nudge(c chan<- struct{}) {
 	}
 }
 
-func (o *outlet) feedback(packet rtcp.Packet) {
-	o.with(func(s *send.Sender, now time.Time) { s.Feedback(packet, now) })
+func (o *outlet) feedback(packets []rtcp.Packet) {
+	o.with(func(s *send.Sender, now time.Time) {
+		for _, packet := range packets {
+			s.Feedback(packet, now)
+		}
+	})
 }
 
-func (o *outlet) run(ctx context.Context, p *Peer) {
-	reports := time.NewTicker(reportInterval)
+func (o *outlet) link() (link send.Link) {
+	changed := func(int) {}
+	o.with(func(s *send.Sender, now time.Time) {
+		if link = s.Link(now); link.Usable != o.target {
+			o.target, changed = link.Usable, o.onTarget
+		}
+	})
+	changed(link.Usable)
+	return link
+}
+
+func (o *outlet) run(ctx context.Context, conn *webrtc.PeerConnection) {
+	reports, paced := time.NewTicker(reportInterval), time.NewTimer(0)
 	defer reports.Stop()
+	defer paced.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-o.wake:
-			for packet := o.next(); packet != nil; packet = o.next() {
-				p.write(packet)
-			}
+		case <-paced.C:
 		case <-reports.C:
 			var due []rtcp.Packet
 			o.with(func(s *send.Sender, now time.Time) { due = s.Reports(now) })
 			if len(due) > 0 {
-				_ = p.conn.WriteRTCP(due) // like any loss
+				_ = conn.WriteRTCP(due) // like any loss
 			}
+		}
+		if next := o.flush(); !next.IsZero() {
+			paced.Reset(time.Until(next))
 		}
 	}
 }
 
-func (o *outlet) next() *send.Packet {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.sender.Next(time.Now())
-}
-
-func (p *Peer) write(packet *send.Packet) {
-	to := p.picture
-	if packet.IsSound {
-		to = p.sound
+// flush writes what the sender allows now, and returns when it will allow more.
+func (o *outlet) flush() time.Time {
+	for {
+		o.mu.Lock()
+		packet, next := o.sender.Next(time.Now())
+		writer := o.picture
+		if packet != nil && packet.IsSound {
+			writer = o.sound
+		}
+		o.mu.Unlock()
+		if packet == nil {
+			return next
+		}
+		_, _ = writer.Write(&packet.Header, packet.Payload, nil) // like any loss; ICE reports a dead link
 	}
-	_, _ = to.agreed.WriteStream().WriteRTP(&packet.Header, packet.Payload) // like any loss; ICE reports a dead link
-}
-
-// Picture queues a frame for the guest.
-func (p *Peer) Picture(picture send.Picture) {
-	p.outlet.with(func(s *send.Sender, now time.Time) { s.QueuePicture(picture, now) })
-}
-
-// Sound queues an Opus frame for the guest.
-func (p *Peer) Sound(sound send.Sound) {
-	p.outlet.with(func(s *send.Sender, now time.Time) { s.QueueSound(sound, now) })
-}
-
-// KeyframeNeeded yields when the guest cannot go on without one.
-func (p *Peer) KeyframeNeeded() <-chan struct{} { return p.outlet.keyframes }
-
-// Clock returns the picture's RTP timestamp for this moment.
-func (p *Peer) Clock() (timestamp uint32) {
-	p.outlet.with(func(s *send.Sender, now time.Time) { timestamp = s.Timestamp(now) })
-	return timestamp
 }

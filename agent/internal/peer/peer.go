@@ -14,6 +14,7 @@ import (
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
+	"github.com/pion/interceptor/pkg/cc"
 	"github.com/pion/webrtc/v4"
 
 	"github.com/passpad/passpad/agent/internal/send"
@@ -63,8 +64,13 @@ func New(cfg Config) (*Peer, error) {
 	}
 	settings := newSettings(cfg)
 	settings.BufferFactory = newFeedbackTap(p.outlet.feedback, p.fail).open
-	api := webrtc.NewAPI(webrtc.WithMediaEngine(engine), webrtc.WithSettingEngine(settings),
-		webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
+	congestion, err := cc.NewInterceptor(func() (cc.BandwidthEstimator, error) { return p.outlet, nil })
+	if err != nil {
+		return nil, err
+	}
+	interceptors := &interceptor.Registry{}
+	interceptors.Add(congestion)
+	api := webrtc.NewAPI(webrtc.WithMediaEngine(engine), webrtc.WithSettingEngine(settings), webrtc.WithInterceptorRegistry(interceptors))
 	if p.conn, err = api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle}); err != nil {
 		return nil, err
 	}
@@ -167,9 +173,9 @@ func (p *Peer) Answer(ctx context.Context, sdp string) error {
 	case err != nil:
 		return signal.Malformed("its answer is not a usable session description")
 	}
-	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now())) //nolint:gosec // not a secret
+	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now()))
 	ctx, p.stop = context.WithCancel(ctx)
-	p.workers.Go(func() { p.outlet.run(ctx, p) })
+	p.workers.Go(func() { p.outlet.run(ctx, p.conn) })
 	return nil
 }
 

@@ -16,12 +16,12 @@ const maxStreams = 32
 // feedbackTap takes the guest's RTCP as it is decrypted. Reading it from pion's senders would miss the reports
 // that browsers address to a repair stream.
 type feedbackTap struct {
-	deliver func(rtcp.Packet)
+	deliver func([]rtcp.Packet)
 	fail    func(error)
 	streams atomic.Int32
 }
 
-func newFeedbackTap(deliver func(rtcp.Packet), fail func(error)) *feedbackTap {
+func newFeedbackTap(deliver func([]rtcp.Packet), fail func(error)) *feedbackTap {
 	return &feedbackTap{deliver: deliver, fail: fail}
 }
 
@@ -35,14 +35,12 @@ func (t *feedbackTap) open(kind packetio.BufferPacketType, _ uint32) io.ReadWrit
 	return tapStream{t.deliver}
 }
 
-type tapStream struct{ deliver func(rtcp.Packet) }
+type tapStream struct{ deliver func([]rtcp.Packet) }
 
 func (s tapStream) Write(data []byte) (int, error) {
 	if s.deliver != nil {
 		packets, _ := rtcp.Unmarshal(data) // a malformed report is as good as a lost one
-		for _, packet := range packets {
-			s.deliver(packet)
-		}
+		s.deliver(packets)
 	}
 	return len(data), nil
 }

@@ -1,67 +1,83 @@
 package send
 
-import "time"
+import (
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/fifo"
+)
 
 const (
-	historySpan = time.Second
+	historySpan    = 2 * time.Second
+	historyPackets = 1 << 14 // well within half the sequence space
 	// A browser asks again every round trip; a stranger might ask without end.
-	maxResends   = 5
-	minResendGap = 5 * time.Millisecond
+	maxResends = 5
 )
 
 // sent is a picture packet that has left.
 type sent struct {
 	waiting
 	seq     uint16
-	at      time.Time
+	at      time.Time // of the latest sending
 	resends int
-	pending bool
 }
 
-// history holds the last second of picture packets, and which of them are asked for again.
+// history holds the latest picture packets, and which of them are to go again.
 type history struct {
-	packets queue[sent]
-	asked   queue[uint16]
+	packets fifo.Queue[sent]
+	asked   fifo.Queue[uint16]
+	// byTransport finds a picture packet's own number from its transport-wide one.
+	byTransport [1 << 11]struct {
+		transport, seq uint16
+		isPicture      bool
+	}
 }
 
 func (h *history) add(packet sent) {
-	const maxPackets = 1 << 14 // well within half the sequence space
-	for h.packets.size >= maxPackets || h.packets.size > 0 && packet.at.Sub(h.packets.at(0).queued) > historySpan {
-		h.packets.pop()
+	for h.packets.Len() >= historyPackets || h.packets.Len() > 0 && packet.at.Sub(h.packets.At(0).queued) > historySpan {
+		h.packets.Pop()
 	}
-	h.packets.push(packet)
+	h.packets.Push(packet)
 }
 
-func (h *history) find(seq uint16) *sent {
-	if h.packets.size == 0 {
-		return nil
-	}
-	if i := int(seq - h.packets.at(0).seq); i < h.packets.size {
-		return h.packets.at(i)
+func (h *history) numbered(transport uint16, isPicture bool, seq uint16) {
+	entry := &h.byTransport[int(transport)%len(h.byTransport)]
+	entry.transport, entry.seq, entry.isPicture = transport, seq, isPicture
+}
+
+func (h *history) findByTransport(transport uint16) *sent {
+	if entry := h.byTransport[int(transport)%len(h.byTransport)]; entry.isPicture && entry.transport == transport {
+		return h.find(entry.seq)
 	}
 	return nil
 }
 
-// ask queues a packet to be sent again. It reports false if the packet is no longer held.
-func (h *history) ask(seq uint16, now time.Time) bool {
-	packet := h.find(seq)
-	if packet == nil {
-		return false
+func (h *history) find(seq uint16) *sent {
+	if h.packets.Len() == 0 {
+		return nil
 	}
-	if !packet.pending && packet.resends < maxResends && (packet.resends == 0 || now.Sub(packet.at) >= minResendGap) {
-		packet.pending, packet.at = true, now
-		packet.resends++
-		h.asked.push(seq)
+	if i := int(seq - h.packets.At(0).seq); i < h.packets.Len() {
+		return h.packets.At(i)
 	}
-	return true
+	return nil
+}
+
+func (h *history) ask(packet *sent, copies int, now time.Time) {
+	packet.resends, packet.at = packet.resends+1, now
+	for range copies {
+		h.asked.Push(packet.seq)
+	}
 }
 
 func (h *history) nextResend() *sent {
-	for h.asked.size > 0 {
-		if packet := h.find(h.asked.pop()); packet != nil {
-			packet.pending = false
+	for h.asked.Len() > 0 {
+		if packet := h.find(h.asked.Pop()); packet != nil {
 			return packet
 		}
 	}
 	return nil
+}
+
+func (h *history) forget() {
+	h.packets.Clear()
+	h.asked.Clear()
 }

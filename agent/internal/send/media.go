@@ -14,7 +14,8 @@ type Picture struct {
 
 // Sound is one Opus frame. It is never changed, so guests share it.
 type Sound struct {
-	Opus []byte
+	// Full and Thin are its two tiers. One that no guest wants is nil.
+	Full, Thin []byte
 	// Position is the index of its first sample, on a 48 kHz clock that all guests share.
 	Position uint32
 }

@@ -10,24 +10,39 @@ import (
 func (s *Sender) Feedback(packet rtcp.Packet, now time.Time) {
 	switch report := packet.(type) {
 	case *rtcp.PictureLossIndication, *rtcp.FullIntraRequest:
-		s.asksKeyframe = true
-	case *rtcp.TransportLayerNack:
-		if report.MediaSSRC != s.terms.Picture.SSRC {
-			return
+		if s.recovery.askAt.IsZero() {
+			s.recovery.askAt = now
 		}
-		for _, pair := range report.Nacks {
-			pair.Range(func(seq uint16) bool {
-				s.history.ask(seq, now)
-				return true
-			})
+	case *rtcp.TransportLayerNack:
+		s.answerNack(report, now)
+	case *rtcp.TransportLayerCC:
+		lost := s.estimator.Feedback(report, now)
+		s.refresh(now)
+		for _, transport := range lost {
+			// The browser's own request may have been lost, and it would not repeat that for 100 ms.
+			if missing := s.history.findByTransport(transport); missing != nil && missing.resends == 0 {
+				s.resend(missing, now)
+			}
+		}
+	case *rtcp.ReceiverReport:
+		for _, block := range report.Reports {
+			if s.terms.PictureTransportID == 0 && block.SSRC == s.terms.Picture.SSRC {
+				s.estimator.ReceiverReport(float64(block.FractionLost)/256, now)
+			}
 		}
 	}
 }
 
-// soundMark ties the sound's clock to the host's.
-type soundMark struct {
-	position uint32
-	at       time.Time
+func (s *Sender) answerNack(report *rtcp.TransportLayerNack, now time.Time) {
+	if report.MediaSSRC != s.terms.Picture.SSRC {
+		return
+	}
+	for _, pair := range report.Nacks {
+		pair.Range(func(seq uint16) bool {
+			s.resend(s.history.find(seq), now)
+			return true
+		})
+	}
 }
 
 // Reports returns a sender report for each stream that has begun.
@@ -41,8 +56,8 @@ func (s *Sender) Reports(now time.Time) []rtcp.Packet {
 			})
 		}
 	}
-	add(s.terms.Picture, s.picture, s.Timestamp(now))
-	add(s.terms.Sound, s.sound, s.soundMark.position+uint32(now.Sub(s.soundMark.at).Milliseconds()*soundClock/1000))
+	add(s.terms.Picture, s.wire.pictures, s.Timestamp(now))
+	add(s.terms.Sound, s.wire.sounds, s.sound.newest+uint32(now.Sub(s.sound.newestAt).Milliseconds()*soundClock/1000))
 	return reports
 }
 

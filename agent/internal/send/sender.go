@@ -1,43 +1,17 @@
-// Package send decides what goes to one guest, and in which order: sound, then repairs, then picture.
-// Each guest has their own numbering and timestamps, so they can change feed unnoticed.
+// Package send decides what goes to one guest and when: it numbers, paces and repairs their packets, under the
+// estimate of their link. Each guest has their own numbering and timestamps, so they can change feed unnoticed.
 //
 // It does no I/O and reads no clock. A [Sender] is not safe for concurrent use.
 package send
 
 import (
-	"encoding/binary"
 	"time"
 
-	"github.com/pion/rtp"
+	"github.com/passpad/passpad/agent/internal/bwe"
+	"github.com/passpad/passpad/agent/internal/fifo"
 )
 
-const (
-	pictureClock = 90_000
-	// maxBacklog is how stale an unsent picture may get before the guest is better served by a fresh keyframe.
-	maxBacklog = 250 * time.Millisecond
-	maxSounds  = 25
-)
-
-// Stream is one RTP stream as negotiated. SSRC 0 means that the guest does not take it.
-type Stream struct {
-	SSRC        uint32
-	PayloadType uint8
-}
-
-// Terms is what was agreed with the guest. An extension's ID is 0 if the guest does not take it.
-type Terms struct {
-	Picture, Resend, Sound Stream
-	PlayoutDelayID         uint8
-	// Origin is a random start for numbering and timestamps.
-	Origin uint32
-}
-
-// Packet is ready for the wire. It is valid until the next call of [Sender.Next].
-type Packet struct {
-	Header  rtp.Header
-	Payload []byte
-	IsSound bool
-}
+const pictureClock = 90_000
 
 // waiting is a picture packet that has no number yet, so that dropping it leaves no gap.
 type waiting struct {
@@ -45,40 +19,49 @@ type waiting struct {
 	timestamp uint32
 	last      bool
 	queued    time.Time
+	// opens is set on the first packet of a block that is protected together.
+	opens block
 }
 
 // Sender is one guest's send queue.
 type Sender struct {
 	terms Terms
 	epoch time.Time
+	wire  wire
 
-	sounds   queue[Sound]
-	pictures queue[waiting]
+	estimator *bwe.Estimator
+	estimate  bwe.Estimate
+	cap       int // on the rate, from the host's uplink; 0 for none
+	pacer     pacer
+	cost      pictureCost
+
+	sound    soundQueue
+	pictures fifo.Queue[waiting]
+	backlog  int // payload bytes in pictures
 	history  history
+	fec      protector
+	recovery recovery
 
-	picture, resend, sound counter
-	lastTimestamp          uint32
-	soundMark              soundMark
-	awaitsKeyframe         bool
-	asksKeyframe           bool
-
-	packet  Packet
-	scratch []byte
+	lastTimestamp uint32
+	lastSent      time.Time
+	totals        Totals
 }
 
-// counter numbers one stream's packets, and keeps the totals for its reports.
-type counter struct {
-	next           uint16
-	packets, bytes uint32
+// Totals counts what a sender has done.
+type Totals struct {
+	// Bytes are IP bytes of every kind.
+	Bytes, Frames, Keyframes, Resends, Repairs, Collapses int
 }
 
 // New returns a sender that waits for a keyframe.
 func New(terms Terms, now time.Time) *Sender {
-	start := counter{next: uint16(terms.Origin >> 17)} // below half, as SRTP cannot tell an early wrap
-	return &Sender{
-		terms: terms, epoch: now, lastTimestamp: terms.Origin - pictureClock*60,
-		picture: start, resend: start, sound: start, awaitsKeyframe: true,
+	s := &Sender{
+		terms: terms, epoch: now, wire: newWire(terms), estimator: bwe.New(0, now),
+		lastTimestamp: terms.Origin - 60*pictureClock, recovery: recovery{awaitsKeyframe: true},
+		sound: soundQueue{payloadType: terms.Sound.PayloadType},
 	}
+	s.refresh(now)
+	return s
 }
 
 // Timestamp is a moment on this guest's picture clock.
@@ -86,103 +69,124 @@ func (s *Sender) Timestamp(at time.Time) uint32 {
 	return s.terms.Origin + uint32(at.Sub(s.epoch).Microseconds()*pictureClock/1e6)
 }
 
-// QueuePicture adds a frame. After a backlog is dropped, frames are ignored until a keyframe.
+// QueuePicture adds a frame. After a collapse, frames are ignored until a keyframe.
 func (s *Sender) QueuePicture(picture Picture, now time.Time) {
-	if s.pictures.size > 0 && now.Sub(s.pictures.at(0).queued) > maxBacklog {
-		s.pictures.clear()
-		s.awaitsKeyframe, s.asksKeyframe = true, true
-	}
-	if picture.Keyframe {
-		s.awaitsKeyframe, s.asksKeyframe = false, false
-	}
-	if s.awaitsKeyframe {
+	s.refresh(now)
+	if !s.recovery.admits(picture.Keyframe, now) {
 		return
 	}
 	// Browsers take packets with one timestamp for one frame, so no two frames may share it.
 	s.lastTimestamp += uint32(max(1, int32(s.Timestamp(picture.Captured)-s.lastTimestamp)))
-	for i, payload := range picture.Payloads {
-		s.pictures.push(waiting{payload, s.lastTimestamp, i == len(picture.Payloads)-1, now})
+	count, bytes, repairs := len(picture.Payloads), 0, 0
+	blocks := (count + maxBlock - 1) / maxBlock
+	for b := range blocks {
+		from, to := b*count/blocks, (b+1)*count/blocks
+		opens := s.protection(to-from, blocks)
+		repairs += opens.repairs
+		for i := from; i < to; i++ {
+			s.pictures.Push(waiting{picture.Payloads[i], s.lastTimestamp, i == count-1, now, opens})
+			opens, bytes = block{}, bytes+len(picture.Payloads[i])
+		}
 	}
+	s.backlog += bytes
+	s.cost.add(bytes, count, repairs)
+	s.totals.Frames++
+	if picture.Keyframe {
+		s.totals.Keyframes++
+	}
+}
+
+func (s *Sender) protection(packets, blocks int) block {
+	if s.terms.Repair.SSRC == 0 {
+		return block{}
+	}
+	return block{packets, repairsFor(packets, blocks, s.estimate.Loss, s.estimate.RoundTrip-s.estimate.Queue)}
 }
 
 // QueueSound adds an Opus frame.
 func (s *Sender) QueueSound(sound Sound, now time.Time) {
-	if s.terms.Sound.SSRC == 0 {
-		return
+	if s.terms.Sound.SSRC != 0 {
+		sound.Position += s.terms.Origin
+		s.sound.add(sound, now)
 	}
-	if s.sounds.size >= maxSounds {
-		s.sounds.pop()
-	}
-	sound.Position += s.terms.Origin
-	s.soundMark = soundMark{sound.Position, now}
-	s.sounds.push(sound)
 }
 
-// TakeKeyframeRequest reports, once, that the guest needs a keyframe.
-func (s *Sender) TakeKeyframeRequest() bool {
-	asks := s.asksKeyframe
-	s.asksKeyframe = false
-	return asks
+// Next returns the packet to send now: sound, then repairs, then picture, then a probe's padding.
+// If there is none, it returns when to ask again; that is zero if only more to send can change the answer.
+func (s *Sender) Next(now time.Time) (*Packet, time.Time) {
+	packet, next := s.choose(now)
+	if packet == nil {
+		return nil, next
+	}
+	size := packet.Size()
+	if s.wire.numbers(packet) {
+		transport := s.estimator.Sent(size, now)
+		s.wire.number(transport)
+		s.history.numbered(transport, packet.Header.SSRC == s.terms.Picture.SSRC, packet.Header.SequenceNumber)
+	}
+	s.pacer.spend(size)
+	s.totals.Bytes, s.lastSent = s.totals.Bytes+size, now
+	return packet, time.Time{}
 }
 
-// Next returns the packet to send now, or nil.
-func (s *Sender) Next(now time.Time) *Packet {
-	if s.sounds.size > 0 {
-		sound := s.sounds.pop()
-		packet := s.emit(s.terms.Sound, s.sound.count(sound.Opus), sound.Position, sound.Opus)
-		packet.IsSound = true
-		return packet
+func (s *Sender) choose(now time.Time) (*Packet, time.Time) {
+	if s.sound.waiting.Len() > 0 {
+		return s.wire.sound(s.sound.next()), time.Time{}
+	}
+	probing, next := s.filler(now)
+	if s.fec.ready > 0 || s.history.asked.Len() > 0 || s.pictures.Len() > 0 {
+		allowed := s.pacer.allowedAt(s.rate(), now)
+		if allowed.After(now) && !probing {
+			return nil, sooner(next, allowed)
+		}
+		if packet := s.nextOfPicture(now); packet != nil {
+			return packet, time.Time{}
+		}
+	}
+	if probing {
+		s.pacer.spend(-paddingCost) // a probe must not hold up the next frame
+		return s.wire.padding(s.lastTimestamp), time.Time{}
+	}
+	return nil, next
+}
+
+func (s *Sender) nextOfPicture(now time.Time) *Packet {
+	if s.fec.ready > 0 {
+		s.totals.Repairs++
+		return s.wire.repair(s.fec.next(), s.lastTimestamp)
 	}
 	if lost := s.history.nextResend(); lost != nil {
-		return s.emitAgain(lost)
+		s.totals.Resends++
+		return s.wire.resend(lost.seq, lost.waiting)
 	}
-	if s.pictures.size > 0 {
-		next := s.pictures.pop()
-		seq := s.picture.count(next.payload)
-		s.history.add(sent{waiting: next, seq: seq, at: now})
-		return s.emitPicture(s.terms.Picture, seq, next)
+	if s.pictures.Len() == 0 {
+		return nil
 	}
-	return nil
-}
-
-func (c *counter) count(payload []byte) (seq uint16) {
-	c.next++
-	c.packets++
-	c.bytes += uint32(len(payload))
-	return c.next - 1
-}
-
-// emitAgain wraps a lost packet for the resend stream (RFC 4588), or repeats it as it was if there is none.
-func (s *Sender) emitAgain(lost *sent) *Packet {
-	if s.terms.Resend.SSRC == 0 {
-		return s.emitPicture(s.terms.Picture, lost.seq, lost.waiting)
-	}
-	wrapped := lost.waiting
-	s.scratch = append(binary.BigEndian.AppendUint16(s.scratch[:0], lost.seq), lost.payload...)
-	wrapped.payload = s.scratch
-	return s.emitPicture(s.terms.Resend, s.resend.count(wrapped.payload), wrapped)
-}
-
-// showAtOnce is playout delay 0/0. Any other value makes the browser hold frames back.
-var showAtOnce = []byte{0, 0, 0}
-
-func (s *Sender) emitPicture(stream Stream, seq uint16, part waiting) *Packet {
-	packet := s.emit(stream, seq, part.timestamp, part.payload)
-	packet.Header.Marker = part.last
-	packet.extend(s.terms.PlayoutDelayID, showAtOnce)
+	next := s.pictures.Pop()
+	s.backlog -= len(next.payload)
+	packet := s.wire.picture(next)
+	s.history.add(sent{waiting: next, seq: packet.Header.SequenceNumber, at: now})
+	s.fec.add(packet, next.opens)
 	return packet
 }
 
-func (s *Sender) emit(stream Stream, seq uint16, timestamp uint32, payload []byte) *Packet {
-	s.packet = Packet{Payload: payload, Header: rtp.Header{
-		Version: 2, SSRC: stream.SSRC, PayloadType: stream.PayloadType, SequenceNumber: seq, Timestamp: timestamp,
-		Extensions: s.packet.Header.Extensions[:0],
-	}}
-	return &s.packet
+// filler reports whether padding is due: for a probe, or to learn when a dead link is back.
+func (s *Sender) filler(now time.Time) (bool, time.Time) {
+	const knockInterval = 100 * time.Millisecond
+	switch {
+	case s.terms.Resend.SSRC == 0 || s.terms.PictureTransportID == 0 || s.totals.Frames == 0:
+		return false, time.Time{}
+	case s.estimate.Stalled:
+		knock := s.lastSent.Add(knockInterval)
+		return !now.Before(knock), knock
+	}
+	return s.estimator.Filler(now)
 }
 
-func (p *Packet) extend(id uint8, value []byte) {
-	if id != 0 {
-		_ = p.Header.SetExtension(id, value) // fails only for an ID that a guest made up, and then costs them alone
+// sooner takes the zero time for never.
+func sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
 	}
+	return a
 }

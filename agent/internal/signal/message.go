@@ -19,6 +19,7 @@ const (
 	Answer    = "answer"
 	Candidate = "candidate"
 	Ping      = "ping"
+	Ceiling   = "ceiling"
 )
 
 // Message is anything that a page sends. Type says which fields count.
@@ -31,6 +32,8 @@ type Message struct {
 	SDP        string  `json:"sdp"`
 	Candidate  string  `json:"candidate"`
 	Sent       float64 `json:"sent"`
+	Height     int     `json:"height"`
+	Bitrate    int     `json:"bitrate"`
 }
 
 // Parse reads one message. Its error is a [*Refusal].
@@ -78,6 +81,7 @@ type Pong struct {
 type Status struct {
 	Rights room.Rights `json:"rights"`
 	Pads   []Pad       `json:"pads"`
+	Limit  string      `json:"limit"`
 	Notice string      `json:"notice,omitempty"`
 }
 

@@ -1,0 +1,48 @@
+package bwe
+
+import "time"
+
+const (
+	// contestProof is how long a queue must outlast our cuts, in sending time, to be someone else's.
+	contestProof = 800 * time.Millisecond
+	// contestEnd is longer than the pauses that TCP makes by itself.
+	contestEnd = 700 * time.Millisecond
+	// fairShare is what is claimed of a link that a download shares.
+	fairShare = 0.45
+)
+
+// contest notices a queue that is not ours. A download fills any queue, so a sender that yields to delay would
+// yield until it starved.
+type contest struct {
+	competing bool
+	// stake is the rate to compete from: a fair share of what was sent before the queue came.
+	stake float64
+
+	queued   bool
+	lastFree float64
+	// mark is the queue's height since it last fell a good way, at markSent and after markCuts cuts.
+	mark     time.Duration
+	markSent moment
+	markCuts int
+	lastHigh moment
+}
+
+// update reports whether a contest has just begun.
+func (c *contest) update(s linkState, cuts int) bool {
+	if s.clear() {
+		c.queued, c.lastFree = false, s.sending
+		c.competing = c.competing && s.lastSent-c.lastHigh < contestEnd
+		return false
+	}
+	c.lastHigh = s.lastSent
+	// Our own queue falls once we send less, however long it is.
+	if !c.queued || s.queue < c.mark-max(s.tolerance*2, min(c.mark/3, 100*time.Millisecond)) {
+		c.queued, c.mark, c.markSent, c.markCuts = true, s.queue, s.lastSent, cuts
+	}
+	c.mark = max(c.mark, s.queue)
+	if c.competing || s.lastSent-c.markSent < contestProof+s.queue || cuts-c.markCuts < 2 {
+		return false
+	}
+	c.competing, c.stake = true, min(max(c.lastFree, startRate), fairShare*s.burstRate)
+	return true
+}

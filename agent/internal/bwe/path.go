@@ -1,0 +1,106 @@
+package bwe
+
+import (
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/fifo"
+)
+
+const (
+	// A queue stands if no packet got past it for this long. A frame's own burst, or a Wi-Fi stall, is over sooner.
+	standingSpan = 100 * time.Millisecond
+	// minSamples keeps a rate from being measured on two packets, where they are few.
+	minSamples, maxSamples = 8, 4096
+	// The least delay is remembered for 20 s: long enough to outlast a queue, short enough to follow a new route
+	// and the drift between two clocks.
+	baseBuckets, baseBucket = 10, 2 * time.Second
+	minTolerance            = 6 * time.Millisecond
+)
+
+// linkState is what the latest feedback shows.
+type linkState struct {
+	// queue is the delay that stands at the bottleneck, and tolerance what jitter alone could explain.
+	queue, tolerance time.Duration
+	// The latest packets left at offered, from firstSent to lastSent, and arrived at delivered.
+	offered, delivered  float64
+	firstSent, lastSent moment
+
+	trend              usage
+	sending, burstRate float64
+}
+
+func (s linkState) clear() bool { return s.queue <= s.tolerance }
+
+// congested needs a real queue besides the trend, which jitter and stalls also move.
+// A longer queue needs no trend: one that is full, or that filled slowly, has none.
+func (s linkState) congested() bool {
+	return s.queue > 2*s.tolerance || !s.clear() && s.trend == overuse
+}
+
+func (s linkState) draining() bool { return s.delivered > 1.1*s.offered }
+
+// path measures delay and delivery from the packets that arrive.
+type path struct {
+	recent fifo.Queue[outcome]
+	least  fifo.Queue[time.Duration] // one-way delay by bucket, with the clocks' unknown offset
+	bucket moment
+
+	queue, roundTrip time.Duration
+	lastTrip         time.Duration
+}
+
+func (p *path) add(o outcome, now moment) {
+	delay := o.arrival - o.sent
+	p.lastTrip = now - o.sent
+	if p.least.Len() > 0 && delay-p.base() > p.lastTrip+standingSpan {
+		p.least.Clear() // a queue longer than the round trip: the guest's clock has jumped
+		p.recent.Clear()
+	}
+	if p.least.Len() == 0 || o.sent-p.bucket >= baseBucket {
+		p.least.Push(delay)
+		p.bucket = o.sent
+		if p.least.Len() > baseBuckets {
+			p.least.Pop()
+		}
+	}
+	*p.least.Last() = min(*p.least.Last(), delay)
+
+	p.recent.Push(o)
+	for p.recent.Len() > maxSamples || p.recent.Len() > minSamples && (o.arrival-p.recent.At(0).arrival).Abs() > standingSpan {
+		p.recent.Pop()
+	}
+}
+
+func (p *path) base() time.Duration {
+	base := *p.least.Last()
+	for i := range p.least.Len() {
+		base = min(base, *p.least.At(i))
+	}
+	return base
+}
+
+// state is called once for each report.
+func (p *path) state(jitter time.Duration) linkState {
+	state := linkState{tolerance: minTolerance + 2*jitter}
+	if p.recent.Len() == 0 {
+		return state
+	}
+	first, last := p.recent.At(0), p.recent.Last()
+	least, bytes := first.arrival-first.sent, int64(0)
+	for i := 1; i < p.recent.Len(); i++ {
+		o := p.recent.At(i)
+		least, bytes = min(least, o.arrival-o.sent), bytes+int64(o.size)
+	}
+	p.queue = max(0, least-p.base())
+	// A report waits at the guest for a while, so the shorter samples are the truer ones.
+	if p.roundTrip == 0 || p.lastTrip < p.roundTrip {
+		p.roundTrip = p.lastTrip
+	} else {
+		p.roundTrip += (p.lastTrip - p.roundTrip) / 16
+	}
+
+	state.queue, state.firstSent, state.lastSent = p.queue, first.sent, last.sent
+	state.delivered = bitRate(bytes, last.arrival-first.arrival)
+	state.offered = bitRate(last.total-first.total, last.sent-first.sent)
+	return state
+}

@@ -1,0 +1,141 @@
+package bwe
+
+import "time"
+
+const (
+	firstProbeGain, probeGain = 3, 2.5
+	minProbePackets           = 5
+	minProbeTime              = 15 * time.Millisecond
+	maxProbeTime              = 60 * time.Millisecond
+	probeTimeout              = 2 * time.Second
+	// A probe that filled the link has found its capacity, of which this much is taken.
+	capacityShare = 0.9
+
+	// A probe is due soon if frames arrive as if there were room; now and then on a still screen; else seldom,
+	// since on a full link each delays a frame or two. Probes that mislead make the next one wait longer.
+	minProbeGap, maxProbeGap = 400 * time.Millisecond, 16 * time.Second
+	idleProbeGap             = 5 * time.Second
+	blindProbeGap            = 10 * time.Second
+	roomyBurst               = 1.6
+	regretTime               = 2 * time.Second
+)
+
+// cluster is a short run of packets sent faster than the estimate, to see whether they arrive as fast.
+type cluster struct {
+	rate   float64
+	length time.Duration
+	hinted bool
+
+	packets         int
+	bytes           int64
+	start, end      moment
+	firstSeq, ended int64 // ended is just past its last packet, once that is sent
+
+	arrivals                  int
+	arrivedBytes              int64 // after the first
+	firstArrival, lastArrival moment
+}
+
+type prober struct {
+	cluster cluster // idle while its rate is 0
+	proven  bool
+	length  time.Duration
+
+	gap         time.Duration
+	last        moment
+	raised      bool
+	cutsAtRaise int
+}
+
+func newProber() prober {
+	return prober{cluster: cluster{rate: firstProbeGain * startRate, length: minProbeTime}, gap: minProbeGap}
+}
+
+// due returns when the cluster wants its next packet.
+func (p *prober) due() (at moment, probing bool) {
+	c := &p.cluster
+	return c.start + time.Duration(8*float64(c.bytes)/max(c.rate, 1)*float64(time.Second)), c.rate > 0 && c.ended == 0
+}
+
+// sent reports whether a packet is part of a cluster.
+func (p *prober) sent(size int, seq int64, now moment) bool {
+	c := &p.cluster
+	if c.rate == 0 || c.ended > 0 {
+		return false
+	}
+	if c.packets == 0 {
+		c.start, c.firstSeq = now, seq
+	}
+	c.packets, c.bytes, c.end = c.packets+1, c.bytes+int64(size), now
+	if c.packets >= minProbePackets && 8*float64(c.bytes) >= c.rate*c.length.Seconds() {
+		c.ended = seq + 1
+	}
+	return true
+}
+
+func (p *prober) observe(o outcome) {
+	c := &p.cluster
+	if !o.probing || !o.arrived || c.packets == 0 || o.seq < c.firstSeq {
+		return
+	}
+	if c.arrivals++; c.arrivals == 1 {
+		c.firstArrival, c.lastArrival = o.arrival, o.arrival
+		return
+	}
+	c.arrivedBytes += int64(o.size)
+	c.firstArrival, c.lastArrival = min(c.firstArrival, o.arrival), max(c.lastArrival, o.arrival)
+}
+
+// conclude applies a cluster's result once all of it is reported, and goes on at once if there may be more room.
+func (p *prober) conclude(r *rateControl, reported int64, now moment) {
+	c := p.cluster
+	if c.ended == 0 || reported < c.ended && now-c.end < probeTimeout {
+		return
+	}
+	p.cluster, p.last = cluster{}, now
+	result, valid := c.result()
+	before := r.rate
+	if valid && (result > 1.1*before && r.lastCut <= c.start || !p.proven && result < before) {
+		r.set(result)
+	}
+	switch {
+	case r.rate > before:
+		p.raised, p.cutsAtRaise = true, r.cuts
+	case c.hinted:
+		p.gap = min(2*p.gap, maxProbeGap)
+	}
+	if r.rate > 0.7*c.rate && r.rate < r.most {
+		p.launch(r, false)
+	} else {
+		p.proven = true
+	}
+}
+
+func (c cluster) result() (rate float64, valid bool) {
+	sent := min(c.rate, bitRate(c.bytes, c.end-c.start))
+	received := bitRate(c.arrivedBytes, c.lastArrival-c.firstArrival)
+	valid = c.arrivals >= minProbePackets-1 && 5*c.arrivals >= 4*c.packets
+	return min(sent, capacityShare*received), valid
+}
+
+func (p *prober) consider(r *rateControl, s linkState, now moment) {
+	p.length = clamp(3*(s.tolerance-minTolerance), minProbeTime, maxProbeTime) // long enough to outweigh jitter
+	switch {
+	case p.raised && r.cuts > p.cutsAtRaise:
+		p.raised, p.gap = false, min(4*p.gap, maxProbeGap)
+	case p.raised && now-p.last > regretTime:
+		p.raised, p.gap = false, minProbeGap
+	}
+	if p.cluster.rate > 0 || r.rate >= r.most || r.competing || !s.clear() {
+		return
+	}
+	quiet := now - max(p.last, r.lastCut)
+	hinted := s.burstRate > roomyBurst*r.rate && s.sending > idleShare*r.rate
+	if hinted && quiet > p.gap || r.applicationLimited() && quiet > max(p.gap, idleProbeGap) || now-p.last > max(p.gap, blindProbeGap) {
+		p.launch(r, hinted)
+	}
+}
+
+func (p *prober) launch(r *rateControl, hinted bool) {
+	p.cluster = cluster{rate: min(probeGain*r.rate, r.most/backOff), length: max(p.length, minProbeTime), hinted: hinted}
+}

@@ -1,0 +1,114 @@
+package bwe
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	backOff = 0.85
+	// growth is per second, far from the last known capacity. Near it the rate grows by creep × √rate instead,
+	// which is 140 kbit/s each second at 5 Mbit/s.
+	growth, creep = 0.08, 63
+	// The estimate grows only while most of it is used, and is not cut for a queue that so little cannot have made.
+	usedShare, idleShare = 0.65, 0.25
+	// drainTime is how soon a standing queue is meant to be gone.
+	drainTime, minDrain = 400 * time.Millisecond, 0.5
+)
+
+// rateControl is the estimate itself: it grows while the link is clear, and is cut to below what arrives when not.
+type rateControl struct {
+	rate, most float64
+	// drain is the share of the rate to use while a queue empties.
+	drain    float64
+	capacity float64 // what arrived at the last cut; 0 if unknown
+	updated  moment
+
+	cuts    int
+	lastCut moment
+	// beforeTrial is the rate to go back to if a cut for loss turns out to have been needless.
+	beforeTrial float64
+	sending     float64
+
+	contest
+}
+
+func (r *rateControl) set(rate float64) { r.rate = clamp(rate, MinRate, r.most) }
+
+func (r *rateControl) cut(to float64, now moment) {
+	r.set(min(r.rate, to))
+	r.cuts, r.lastCut = r.cuts+1, now
+}
+
+func (r *rateControl) applicationLimited() bool { return r.sending < usedShare*r.rate }
+
+func (r *rateControl) follow(s linkState, now moment) {
+	elapsed := clamp(now-r.updated, 0, time.Second).Seconds()
+	r.updated, r.sending, r.drain = now, s.sending, 1
+	if s.sending < idleShare*r.rate && s.offered < idleShare*r.rate && s.delivered > backOff*s.offered {
+		return // a still screen says nothing about the link
+	}
+	if r.contest.update(s, r.cuts) {
+		r.set(max(r.rate, r.contest.stake))
+	}
+	switch {
+	case r.competing:
+		r.compete(s, elapsed, now)
+	case s.congested():
+		r.relieve(s, now)
+	case s.clear() && s.trend == normal && !r.applicationLimited():
+		r.grow(elapsed)
+	}
+}
+
+func (r *rateControl) relieve(s linkState, now moment) {
+	r.drain = clamp(1-float64(s.queue-s.tolerance)/float64(drainTime), minDrain, 1)
+	// Until packets sent after the last cut come back, only a further collapse is news.
+	answered := r.cuts == 0 || s.firstSent > r.lastCut
+	if !s.draining() && (answered || s.delivered < backOff*r.rate) {
+		r.capacity, r.beforeTrial = s.delivered, 0
+		r.cut(backOff*s.delivered, now)
+	}
+}
+
+func (r *rateControl) grow(elapsed float64) {
+	step := creep * math.Sqrt(r.rate)
+	if r.rate > 1.25*r.capacity || r.rate < 0.7*r.capacity {
+		step = max(step, growth*r.rate)
+	}
+	r.set(r.rate + step*elapsed)
+}
+
+// compete holds a share beside a flow that fills the queue whatever we do. Loss still cuts it.
+func (r *rateControl) compete(s linkState, elapsed float64, now moment) {
+	switch {
+	case s.delivered < 0.5*s.offered && s.firstSent > r.lastCut:
+		r.cut(max(backOff*s.delivered, r.rate/2), now) // the link itself has shrunk
+	case !s.clear() && !r.applicationLimited() && r.rate < fairShare*s.burstRate:
+		r.set(r.rate + 2*creep*math.Sqrt(r.rate)*elapsed)
+	}
+}
+
+func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
+	switch verdict.kind {
+	case lossSuspected:
+		r.beforeTrial, r.capacity = r.rate, verdict.delivered
+		r.cut(backOff*verdict.delivered, now)
+	case lossRandom:
+		r.set(max(r.rate, r.beforeTrial))
+		r.capacity = 0
+	case lossNothing:
+	}
+}
+
+// followBlind is GCC's classic loss rule, on reports that come about once a second.
+func (r *rateControl) followBlind(loss float64, now moment) {
+	elapsed := clamp(now-r.updated, 0, time.Second).Seconds()
+	r.updated = now
+	switch {
+	case loss > 0.1:
+		r.cut(r.rate*(1-elapsed*loss/2), now)
+	case loss < 0.02:
+		r.set(r.rate * (1 + growth*elapsed))
+	}
+}

@@ -1,0 +1,177 @@
+package netsim
+
+import (
+	"encoding/binary"
+	"slices"
+	"time"
+
+	"github.com/pion/interceptor/pkg/twcc"
+	"github.com/pion/rtcp"
+
+	"github.com/passpad/passpad/agent/internal/send"
+)
+
+const (
+	reportInterval = 100 * ms
+	nackRetry      = 100 * ms
+	giveUp         = 3 * time.Second
+)
+
+// frameTag is what the simulated encoder writes into every payload, in place of a picture.
+type frameTag struct {
+	captured       time.Duration
+	height         uint16
+	index, packets uint16
+	keyframe       bool
+}
+
+func (t frameTag) write(payload []byte) {
+	binary.BigEndian.PutUint64(payload, uint64(t.captured))
+	binary.BigEndian.PutUint16(payload[8:], t.height)
+	binary.BigEndian.PutUint16(payload[10:], t.index)
+	binary.BigEndian.PutUint16(payload[12:], t.packets)
+	if t.keyframe {
+		payload[14] = 1
+	}
+}
+
+func readTag(payload []byte) frameTag {
+	be := binary.BigEndian
+	return frameTag{time.Duration(be.Uint64(payload)), be.Uint16(payload[8:]), be.Uint16(payload[10:]), be.Uint16(payload[12:]), payload[14] == 1}
+}
+
+// browser receives as libwebrtc does at playout delay 0: it asks at once for what is missing, mends what FlexFEC
+// allows, and shows a frame only when all before it are whole or it is a keyframe.
+type browser struct {
+	terms  send.Terms
+	report func(rtcp.Packet)
+	show   func(frameTag)
+
+	// sent holds every picture packet's tag, so that one restored by FEC need not be rebuilt from its bytes.
+	sent     map[uint16]frameTag
+	have     map[uint16]bool
+	missing  []gap
+	repairs  [][]uint16
+	started  bool
+	newest   uint16
+	next     uint16 // the first packet of the next frame to decode
+	decoding bool
+
+	recorder               *twcc.Recorder
+	nextReport, lastDecode time.Duration
+}
+
+type gap struct {
+	seq   uint16
+	asked time.Duration
+}
+
+// prepare reads a packet as it leaves, and returns what its arrival does.
+func (b *browser) prepare(p *send.Packet, clock *time.Duration) func() {
+	ssrc, seq := p.Header.SSRC, p.Header.SequenceNumber
+	transport := binary.BigEndian.Uint16(p.Header.GetExtension(b.terms.PictureTransportID))
+	var covers []uint16
+	carriesPicture := ssrc == b.terms.Picture.SSRC
+	switch {
+	case carriesPicture:
+		b.sent[seq] = readTag(p.Payload)
+	case ssrc == b.terms.Resend.SSRC && len(p.Payload) > 0:
+		seq, carriesPicture = binary.BigEndian.Uint16(p.Payload), true
+	case ssrc == b.terms.Repair.SSRC:
+		mask := uint64(binary.BigEndian.Uint16(p.Payload[18:]))<<31 | uint64(binary.BigEndian.Uint32(p.Payload[20:])&^(1<<31))
+		for i := range uint16(46) {
+			if mask>>(45-i)&1 == 1 {
+				covers = append(covers, binary.BigEndian.Uint16(p.Payload[16:])+i)
+			}
+		}
+	}
+	return func() {
+		b.recorder.Record(ssrc, transport, (*clock + 123*time.Hour).Microseconds())
+		if covers != nil {
+			b.repairs = append(b.repairs[max(0, len(b.repairs)-47):], covers)
+		}
+		if carriesPicture {
+			b.receive(seq, *clock)
+		}
+		b.mend(*clock)
+	}
+}
+
+func (b *browser) receive(seq uint16, now time.Duration) {
+	if b.have[seq] {
+		return
+	}
+	if !b.started {
+		b.started, b.newest, b.lastDecode = true, seq, now
+	}
+	for ; int16(seq-b.newest) > 0; b.newest++ {
+		delete(b.have, b.newest-1<<13)
+		if b.newest+1 != seq {
+			b.missing = append(b.missing, gap{b.newest + 1, -nackRetry})
+		}
+	}
+	b.have[seq] = true
+	b.nack(now)
+
+	tag := b.sent[seq]
+	if first := seq - tag.index; tag.keyframe && (!b.decoding || int16(first-b.next) > 0) && b.whole(first) {
+		b.next, b.decoding = first, true
+	}
+	for b.decoding && b.whole(b.next) {
+		b.show(b.sent[b.next])
+		b.next, b.lastDecode = b.next+b.sent[b.next].packets, now
+	}
+}
+
+func (b *browser) whole(first uint16) bool {
+	tag := b.sent[first]
+	for i := range max(1, tag.packets) {
+		if !b.have[first+i] || b.sent[first+i].captured != tag.captured {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *browser) mend(now time.Duration) {
+	for i := 0; i < len(b.repairs); i++ {
+		lacking := slices.DeleteFunc(b.repairs[i], func(seq uint16) bool { return b.have[seq] })
+		b.repairs[i] = lacking
+		if len(lacking) <= 1 {
+			b.repairs = slices.Delete(b.repairs, i, i+1)
+			i = -1
+		}
+		if len(lacking) == 1 {
+			b.receive(lacking[0], now)
+		}
+	}
+}
+
+func (b *browser) nack(now time.Duration) {
+	b.missing = slices.DeleteFunc(b.missing, func(g gap) bool { return b.have[g.seq] || b.decoding && int16(g.seq-b.next) < 0 })
+	var due []uint16
+	for i, g := range b.missing {
+		if now-g.asked >= nackRetry {
+			due, b.missing[i].asked = append(due, g.seq), now
+		}
+	}
+	if due != nil {
+		b.report(&rtcp.TransportLayerNack{MediaSSRC: b.terms.Picture.SSRC, Nacks: rtcp.NackPairsFromSequenceNumbers(due)})
+	}
+}
+
+func (b *browser) advance(now time.Duration) {
+	if len(b.missing) > 0 && now%(20*ms) == 0 {
+		b.nack(now)
+	}
+	if now < b.nextReport {
+		return
+	}
+	b.nextReport = now + reportInterval
+	for _, packet := range b.recorder.BuildFeedbackPacket() {
+		b.report(packet)
+	}
+	if b.started && (!b.decoding && now-b.lastDecode > 2*reportInterval || now-b.lastDecode > giveUp) {
+		b.report(&rtcp.PictureLossIndication{MediaSSRC: b.terms.Picture.SSRC})
+	}
+}

@@ -1,0 +1,73 @@
+package plan
+
+import "time"
+
+const (
+	// A feed is one goroutine, so it starts to skip frames as the time that they take nears their interval.
+	overloaded, comfortable = 0.9, 0.65
+	overloadAfter           = 2 * time.Second
+	relaxAfter              = 4 * time.Second
+	// encoderShare of the cores may go to encoders; the game needs the rest.
+	encoderShare = 0.5
+	maxFeeds     = 6
+	// guessedPixelTime is about x264's ultrafast, in seconds.
+	guessedPixelTime = 5e-9
+)
+
+// cpu keeps the encoders within what the host has been measured to manage.
+type cpu struct {
+	// top is the highest rung that the host keeps up with.
+	top        int
+	pixelTime  float64
+	over, easy dwell
+}
+
+func (c *cpu) update(p *Planner, now time.Time) {
+	var largest *Feed
+	for _, feed := range p.feeds {
+		if feed.EncodeTime > 0 && feed.ladder.started && (largest == nil || feed.Size.Y > largest.Size.Y) {
+			largest = feed
+		}
+	}
+	if largest == nil {
+		return
+	}
+	current := p.rungs[largest.ladder.rung]
+	c.pixelTime = largest.EncodeTime.Seconds() / current.pixels()
+	moving := !p.source.Still
+	over := c.over.held(moving && p.load(current) > overloaded, overloadAfter, now)
+	easy := c.easy.held(moving && c.top > 0 && p.load(p.rungs[c.top-1]) < comfortable, relaxAfter, now)
+	switch {
+	case over:
+		*c = cpu{top: rungWithin(p.rungs, current.size.Y-1), pixelTime: c.pixelTime}
+	case easy:
+		*c = cpu{top: c.top - 1, pixelTime: c.pixelTime}
+	}
+}
+
+// load is the share of a core that a rung takes.
+func (p *Planner) load(r rung) float64 {
+	pixelTime := p.cpu.pixelTime
+	if pixelTime == 0 {
+		pixelTime = guessedPixelTime
+	}
+	return pixelTime * r.pixels() * float64(min(r.fps, p.source.FPS))
+}
+
+// roomFor reports whether the host can afford a feed of the guest's own.
+func (p *Planner) roomFor(guest *Guest) bool {
+	bitrate := guest.steady
+	if !guest.Link.Proven {
+		bitrate = p.ceiling(guest)
+	}
+	moving := Source{FPS: p.source.FPS}
+	load := p.load(p.rungs[view{bitrate: bitrate, top: max(p.cpu.top, p.topRung(guest)), source: moving}.best(p.rungs, leaveBelow)])
+	others := 0
+	for _, feed := range p.feeds {
+		if feed != guest.Feed || len(feed.Members) > 1 {
+			load += p.load(rung{feed.Size, feed.FPS})
+			others++
+		}
+	}
+	return others == 0 || others < maxFeeds && load <= encoderShare*float64(p.cfg.Cores)
+}

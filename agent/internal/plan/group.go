@@ -1,0 +1,188 @@
+package plan
+
+import (
+	"iter"
+	"slices"
+	"time"
+)
+
+// Guests' bitrates as a share of the best on a feed. Between joining and leaving lies the hysteresis.
+const (
+	joinable = 0.9
+	alike    = 0.8
+	unlike   = 0.6
+)
+
+const (
+	// Moving costs the guest a keyframe, and a shared feed's other guests too.
+	leaveFeedAfter, changeFeedAfter = 1500 * time.Millisecond, 3 * time.Second
+	firstChangeAfter                = 300 * time.Millisecond
+	rescueHeight                    = 360
+	// A guest who needs a second keyframe within troubleSpan is kept apart until they have needed none for as long.
+	troubleSpan = 10 * time.Second
+	// Requests closer than sameAsk are for one loss.
+	sameAsk = 500 * time.Millisecond
+)
+
+// AskKeyframe records that a guest needs one. Update should run before it is made: they may change feed first.
+func (g *Guest) AskKeyframe(now time.Time) {
+	switch since := now.Sub(g.lastAsk); {
+	case since < sameAsk:
+		return
+	case since < troubleSpan:
+		g.lastBurst = now
+	}
+	g.lastAsk = now
+}
+
+func (g *Guest) troubled(now time.Time) bool { return now.Sub(g.lastBurst) < troubleSpan }
+
+// deciders yields the members whom a feed must suit, less one: its players, or its watchers if it has none.
+func (f *Feed) deciders(without *Guest) iter.Seq[*Guest] {
+	players := slices.ContainsFunc(f.Members, func(g *Guest) bool { return g.Player && g != without })
+	return func(yield func(*Guest) bool) {
+		for _, guest := range f.Members {
+			if guest != without && (guest.Player || !players) && !yield(guest) {
+				return
+			}
+		}
+	}
+}
+
+// fitness compares a guest with the rest of a feed: below 1 they would hold it back, and at 0 they must not be on it.
+func (p *Planner) fitness(guest *Guest, feed *Feed, now time.Time) float64 {
+	fitness := 1.0
+	for other := range feed.deciders(guest) {
+		wants, rung := other.steady, max(p.topRung(other), p.cpu.top)
+		if other.rider {
+			wants, rung = min(wants, feed.steady), max(rung, feed.ladder.rung)
+		}
+		switch {
+		case guest.troubled(now) && !other.troubled(now), p.topRung(guest) > max(rung, feed.ladder.rung),
+			p.topRung(guest) > rung && guest.Feed == feed:
+			return 0
+		case other.Player && !guest.Player: // the feed will not come down to meet a watcher
+			if guest.steady < int(joinable*float64(feed.steady)) {
+				return 0
+			}
+		default:
+			fitness = min(fitness, float64(guest.steady)/float64(max(1, wants)))
+		}
+	}
+	return fitness
+}
+
+func (p *Planner) group(now time.Time) {
+	for _, guest := range p.guests {
+		fitness := 0.0
+		if guest.Feed != nil {
+			fitness = p.fitness(guest, guest.Feed, now)
+		}
+		unfit := guest.unfit.held(fitness < alike, leaveFeedAfter, now)
+		switch {
+		case guest.Feed != nil && guest.Feed.rescue, fitness >= unlike && !unfit:
+			p.promote(guest, now)
+		case !p.rehouse(guest, now) && fitness < unlike:
+			p.rescue(guest, now)
+		}
+	}
+}
+
+// match returns the best other feed that suits a guest and that they would not hold back.
+func (p *Planner) match(guest *Guest, least float64, now time.Time) (best *Feed) {
+	for _, feed := range p.feeds {
+		spoiled := slices.ContainsFunc(feed.Members, func(g *Guest) bool { return g.troubled(now) && !guest.troubled(now) })
+		if feed == guest.Feed || feed.rescue || spoiled || p.fitness(guest, feed, now) < joinable ||
+			float64(feed.steady) < least*float64(guest.steady) {
+			continue
+		}
+		if best == nil || feed.steady > best.steady {
+			best = feed
+		}
+	}
+	return best
+}
+
+// equal returns a feed that gives a guest all that one of their own would.
+func (p *Planner) equal(guest *Guest, now time.Time) *Feed {
+	feed := p.match(guest, joinable, now)
+	if feed == nil {
+		return nil
+	}
+	for other := range feed.deciders(nil) {
+		if p.topRung(other) > max(p.topRung(guest), p.cpu.top) {
+			return nil
+		}
+	}
+	return feed
+}
+
+// rehouse moves a guest to a feed as good as their link, if there is one or the CPU has room for one.
+func (p *Planner) rehouse(guest *Guest, now time.Time) bool {
+	feed := p.equal(guest, now)
+	if feed == nil && !p.roomFor(guest) {
+		return false
+	}
+	if feed == nil {
+		feed = p.newFeed(false)
+	}
+	p.move(guest, feed)
+	guest.rider = false
+	p.order(feed, now)
+	return true
+}
+
+// rescue finds a place for a guest who must move when the CPU has no room: a lower feed, or the one small feed
+// that is always allowed.
+func (p *Planner) rescue(guest *Guest, now time.Time) {
+	feed := p.match(guest, 0, now)
+	if at := slices.IndexFunc(p.feeds, func(f *Feed) bool { return f.rescue }); feed == nil && at >= 0 {
+		feed = p.feeds[at]
+	}
+	if feed == nil {
+		feed = p.newFeed(true)
+	}
+	p.move(guest, feed)
+	guest.rider = true
+	p.order(feed, now)
+}
+
+// promote moves a guest who need not move: up from a feed that is below them, or in with others to save an encoder.
+func (p *Planner) promote(guest *Guest, now time.Time) {
+	own, target := guest.Feed, p.equal(guest, now)
+	if guest.rider && !own.rescue && float64(own.steady) >= joinable*float64(guest.steady) {
+		guest.rider = false
+	}
+	held := own.rescue || float64(own.steady) < alike*float64(guest.steady)
+	// Always toward the older feed, so that two do not trade guests.
+	worthIt := target != nil && (held || target.ID < own.ID) || guest.rider && p.roomFor(guest)
+	wait := changeFeedAfter
+	if !guest.settled && guest.rider {
+		wait = firstChangeAfter
+	}
+	if guest.better.held(worthIt && guest.Link.Proven, wait, now) {
+		guest.settled = p.rehouse(guest, now)
+	}
+}
+
+func (p *Planner) rescueRung() int { return rungWithin(p.rungs, rescueHeight) }
+
+func (p *Planner) newFeed(rescue bool) *Feed {
+	p.nextID++
+	feed := &Feed{ID: p.nextID, rescue: rescue}
+	p.feeds = append(p.feeds, feed)
+	return feed
+}
+
+func (p *Planner) move(guest *Guest, to *Feed) {
+	if from := guest.Feed; from != nil {
+		from.Members = slices.DeleteFunc(from.Members, func(g *Guest) bool { return g == guest })
+		if len(from.Members) == 0 {
+			p.feeds = slices.DeleteFunc(p.feeds, func(f *Feed) bool { return f == from })
+		}
+	}
+	guest.Feed, guest.unfit, guest.better = to, dwell{}, dwell{}
+	if to != nil {
+		to.Members = append(to.Members, guest)
+	}
+}

@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"image"
+	"slices"
+	"time"
+)
+
+// The heights between the top and the bottom rung.
+var stepHeights = []int{2160, 1440, 1080, 900, 720, 540, 432, 360, 270, 180}
+
+const (
+	// A rung is left below the first number of bits per pixel, and climbed to above the second.
+	// For 720p60 those are 2.2 and 2.9 Mbit/s.
+	leaveBelow, climbAbove = 0.04, 0.052
+	// Each step costs a keyframe, so it waits for the change to last, unless the change is large.
+	leaveAfter, climbAfter, leapAfter = 700 * time.Millisecond, 1500 * time.Millisecond, 300 * time.Millisecond
+	largeChange                       = 1.6
+	// stillFPS is what a still screen counts as: it has all the time it needs to sharpen at a larger size.
+	stillFPS = 4
+	minFPS   = 10
+)
+
+type rung struct {
+	size image.Point
+	fps  int
+}
+
+// rungsFor lists a source's rungs from the top. Frame rate falls only once size can fall no further.
+func rungsFor(source image.Point, cfg Config) []rung {
+	top := fit(source, cfg.MaxHeight)
+	bottom := fit(source, min(cfg.MinHeight, top.Y))
+	rungs := []rung{{top, cfg.FPS}}
+	for _, height := range stepHeights {
+		if height*10 <= top.Y*9 && height*9 >= bottom.Y*10 {
+			rungs = append(rungs, rung{fit(source, height), cfg.FPS})
+		}
+	}
+	if bottom != top {
+		rungs = append(rungs, rung{bottom, cfg.FPS})
+	}
+	for divisor := 2; divisor <= 4 && cfg.FPS/divisor >= minFPS; divisor++ { // whole divisors keep motion even
+		rungs = append(rungs, rung{bottom, cfg.FPS / divisor})
+	}
+	return rungs
+}
+
+// fit returns a source's size under a ceiling on height, in its own shape, rounded down to even as I420 needs.
+func fit(source image.Point, maxHeight int) image.Point {
+	size := source
+	if source.Y&^1 > maxHeight {
+		size = image.Pt((source.X*maxHeight+source.Y)/source.Y, maxHeight)
+	}
+	return image.Pt(max(2, size.X&^1), max(2, size.Y&^1))
+}
+
+// rungWithin returns the highest rung no taller than height, or else the bottom one at full frame rate.
+func rungWithin(rungs []rung, height int) int {
+	height = max(height, rungs[len(rungs)-1].size.Y)
+	return slices.IndexFunc(rungs, func(r rung) bool { return r.size.Y <= height })
+}
+
+func (r rung) pixels() float64 { return float64(r.size.X * r.size.Y) }
+
+// view is what a ladder chooses from.
+type view struct {
+	bitrate int
+	// fixed says that the bitrate is a setting, which needs no hysteresis.
+	fixed  bool
+	top    int
+	source Source
+}
+
+// best returns the highest rung that gets so many bits per pixel.
+func (v view) best(rungs []rung, bitsPerPixel float64) int {
+	for i := v.top; i < len(rungs); i++ {
+		// An encoder saves up at most two frames' bits for a game that draws less often.
+		fps := min(rungs[i].fps, max(v.source.FPS, rungs[i].fps/2))
+		if v.source.Still {
+			fps = min(fps, stillFPS)
+		}
+		if float64(v.bitrate) >= bitsPerPixel*rungs[i].pixels()*float64(fps) {
+			return i
+		}
+	}
+	return len(rungs) - 1
+}
+
+// ladder is one feed's place among the rungs.
+type ladder struct {
+	rung                int
+	started             bool
+	short, ample, flush dwell
+}
+
+func (l *ladder) climb(rungs []rung, v view, now time.Time) int {
+	holds, climbs := v.best(rungs, leaveBelow), v.best(rungs, climbAbove)
+	if v.fixed {
+		climbs = holds
+	}
+	short := l.short.held(holds > l.rung, leaveAfter, now)
+	ample := l.ample.held(climbs < l.rung, climbAfter, now)
+	flush := l.flush.held(v.best(rungs, climbAbove*largeChange) < l.rung, leapAfter, now)
+	switch {
+	case !l.started, short, v.best(rungs, leaveBelow/largeChange) > l.rung:
+		*l = ladder{rung: holds, started: true}
+	case ample, flush:
+		*l = ladder{rung: climbs, started: true}
+	}
+	return l.rung
+}

@@ -1,0 +1,207 @@
+// Package plan decides who gets which encoder, and each encoder's size, frame rate and bitrate.
+// A feed is one encoder; guests with like links share one.
+//
+// It does no I/O and reads no clock. A [Planner] is not safe for concurrent use.
+package plan
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/send"
+)
+
+// Config holds the streamer's limits.
+type Config struct {
+	FPS, MinHeight, MaxHeight, MaxBitrate int
+	// Uplink caps the sum of all guests' IP rates; 0 for no limit.
+	Uplink int
+	Cores  int
+}
+
+// Source describes what is being captured.
+type Source struct {
+	Size image.Point
+	// FPS is how often it draws while it moves; Still says that it has not for a while.
+	FPS   int
+	Still bool
+}
+
+// Ceiling is the most that a guest's own page wants. Zero is no limit.
+type Ceiling struct {
+	// Height is what their device can decode in time, and Bitrate their data saver's cap on the picture.
+	Height, Bitrate int
+}
+
+// Limit names what keeps a guest from a better picture.
+type Limit string
+
+// The limits, as the page and the metrics spell them.
+const (
+	LimitNone    Limit = "none"
+	LimitNetwork Limit = "network"
+	LimitHost    Limit = "host"
+	LimitUplink  Limit = "uplink"
+	LimitDevice  Limit = "device"
+	LimitSaver   Limit = "saver"
+)
+
+// Guest is one consumer's entry. The caller keeps the first fields current, and reads the next after each Update.
+type Guest struct {
+	Player  bool
+	Link    send.Link
+	Ceiling Ceiling
+
+	Feed  *Feed
+	Grant send.Grant
+	Limit Limit
+
+	// steady and usable are picture bitrates: what the guest can take for good, and at this moment.
+	steady, usable int
+	capped         bool
+	// rider says that the guest is on a lower feed than they could take, for want of CPU.
+	rider              bool
+	unfit, better      dwell
+	settled            bool
+	lastAsk, lastBurst time.Time
+}
+
+// Feed is one encoder's orders. The caller keeps EncodeTime current.
+type Feed struct {
+	// EncodeTime is what a moving frame takes at the size ordered; 0 until that is known.
+	EncodeTime time.Duration
+
+	Size         image.Point
+	FPS, Bitrate int
+	Members      []*Guest
+	// ID counts feeds from 1, in order of opening.
+	ID int
+
+	rescue bool
+	steady int
+	ladder ladder
+}
+
+// Planner holds the guests and the feeds.
+type Planner struct {
+	cfg    Config
+	source Source
+	rungs  []rung
+	cpu    cpu
+
+	guests []*Guest
+	feeds  []*Feed
+	nextID int
+}
+
+// New returns a planner with no guests.
+func New(cfg Config) *Planner { return &Planner{cfg: cfg} }
+
+// Add enters a guest, who has a feed after the next Update.
+func (p *Planner) Add(guest *Guest) { p.guests = append(p.guests, guest) }
+
+// Remove forgets a guest.
+func (p *Planner) Remove(guest *Guest) {
+	p.guests = slices.DeleteFunc(p.guests, func(g *Guest) bool { return g == guest })
+	p.move(guest, nil)
+}
+
+// Feeds returns the encoders that should be running.
+func (p *Planner) Feeds() []*Feed { return p.feeds }
+
+// CPULimited reports whether the host's CPU is keeping every picture small.
+func (p *Planner) CPULimited() bool { return p.cpu.top > 0 }
+
+// Update plans again. It is meant to run many times a second.
+func (p *Planner) Update(source Source, now time.Time) {
+	if source.Size != p.source.Size {
+		p.rungs, p.cpu = rungsFor(source.Size, p.cfg), cpu{}
+		for _, feed := range p.feeds {
+			feed.ladder = ladder{}
+		}
+	}
+	p.source = source
+	p.share(now)
+	p.cpu.update(p, now)
+	p.group(now)
+	for _, feed := range p.feeds {
+		p.order(feed, now)
+		for _, guest := range feed.Members {
+			guest.Limit = p.limit(guest)
+		}
+	}
+}
+
+// order sets a feed for the weakest of those whom it must suit.
+func (p *Planner) order(feed *Feed, now time.Time) {
+	steady, usable, mostUsable, hoped, top := p.cfg.MaxBitrate, p.cfg.MaxBitrate, 0, p.cfg.MaxBitrate, p.cpu.top
+	atCeiling := true
+	for guest := range feed.deciders(nil) {
+		steady, usable, mostUsable = min(steady, guest.steady), min(usable, guest.usable), max(mostUsable, guest.usable)
+		top = max(top, p.topRung(guest))
+		// Starting small and stepping up a moment later would cost every good link a keyframe and a blurred start.
+		if !guest.Link.Proven && !guest.capped {
+			hoped = min(hoped, p.ceiling(guest))
+		} else {
+			hoped = min(hoped, guest.steady)
+		}
+	}
+	for guest := range feed.deciders(nil) {
+		atCeiling = atCeiling && (guest.steady > hoped || hoped >= p.ceiling(guest))
+	}
+	if feed.rescue {
+		top = max(top, p.rescueRung())
+	}
+	// One guest's passing trouble takes only a little from the rest.
+	feed.steady, feed.Bitrate = steady, min(steady, max(usable, int(alike*float64(mostUsable))))
+	chosen := p.rungs[feed.ladder.climb(p.rungs, view{hoped, atCeiling, top, p.source}, now)]
+	if chosen.size != feed.Size {
+		feed.EncodeTime = 0
+	}
+	feed.Size, feed.FPS = chosen.size, chosen.fps
+}
+
+func (p *Planner) ceiling(guest *Guest) int {
+	if guest.Ceiling.Bitrate > 0 {
+		return max(minBitrate, min(guest.Ceiling.Bitrate, p.cfg.MaxBitrate))
+	}
+	return p.cfg.MaxBitrate
+}
+
+func (p *Planner) topRung(guest *Guest) int {
+	if guest.Ceiling.Height == 0 {
+		return 0
+	}
+	return rungWithin(p.rungs, guest.Ceiling.Height)
+}
+
+func (p *Planner) limit(guest *Guest) Limit {
+	rung, nearly := guest.Feed.ladder.rung, guest.steady+guest.steady/10
+	switch {
+	case rung > 0 && rung == p.topRung(guest):
+		return LimitDevice
+	case rung > 0 && rung == p.cpu.top, guest.rider && (rung > 0 && guest.Feed.rescue || guest.steady > guest.Feed.steady*5/4):
+		return LimitHost
+	case guest.capped:
+		return LimitUplink
+	case nearly < p.ceiling(guest) && guest.Link.Proven:
+		return LimitNetwork
+	case p.ceiling(guest) < p.cfg.MaxBitrate:
+		return LimitSaver
+	}
+	return LimitNone
+}
+
+// dwell times how long something has been true.
+type dwell struct{ since time.Time }
+
+func (d *dwell) held(condition bool, span time.Duration, now time.Time) bool {
+	switch {
+	case !condition:
+		d.since = time.Time{}
+	case d.since.IsZero():
+		d.since = now
+	}
+	return condition && now.Sub(d.since) >= span
+}

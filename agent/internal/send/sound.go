@@ -1,0 +1,101 @@
+package send
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/fifo"
+)
+
+// The two tiers of sound, in bits a second.
+const (
+	FullSoundRate = 128_000
+	ThinSoundRate = 40_000
+)
+
+const (
+	soundsPerSecond = 100
+	maxSounds       = 25
+	// A link gets thin sound below the first rate, and full sound again above the second.
+	thinBelow, fullAbove = 1_000_000, 1_400_000
+	// Low-delay Opus has no FEC of its own, so past each of these losses a packet repeats one more earlier frame.
+	oneCopyLoss, twoCopiesLoss = 0.004, 0.04
+	maxCopies                  = 2
+	maxCopyAge, maxCopyBytes   = 1<<14 - 1, 1<<10 - 1 // what RED's header can say
+)
+
+type opusFrame struct {
+	opus     []byte
+	position uint32
+}
+
+// soundQueue picks a guest's tier of sound, and adds redundancy (RED, RFC 2198) where packets are being lost.
+type soundQueue struct {
+	payloadType uint8
+	thin        bool
+	copies      int
+
+	waiting, earlier fifo.Queue[opusFrame]
+	newest           uint32
+	newestAt         time.Time
+	scratch          []byte
+}
+
+func (q *soundQueue) adapt(rate int, loss float64, takesRED bool) {
+	q.thin = rate < thinBelow || q.thin && rate < fullAbove
+	switch {
+	case !takesRED || loss < oneCopyLoss:
+		q.copies = 0
+	case loss < twoCopiesLoss || q.thin:
+		q.copies = 1
+	default:
+		q.copies = maxCopies
+	}
+}
+
+// cost is the IP rate that sound takes.
+func (q *soundQueue) cost(now time.Time) int {
+	if now.Sub(q.newestAt) > time.Second {
+		return 0
+	}
+	rate := FullSoundRate
+	if q.thin {
+		rate = ThinSoundRate
+	}
+	return rate*(1+q.copies) + 8*soundsPerSecond*packetCost
+}
+
+func (q *soundQueue) add(sound Sound, now time.Time) {
+	opus := sound.Full
+	if opus == nil || q.thin && sound.Thin != nil {
+		opus = sound.Thin
+	}
+	if q.waiting.Len() >= maxSounds {
+		q.waiting.Pop()
+	}
+	q.waiting.Push(opusFrame{opus, sound.Position})
+	q.newest, q.newestAt = sound.Position, now
+}
+
+func (q *soundQueue) next() (payload []byte, position uint32, redundant bool) {
+	frame := q.waiting.Pop()
+	unusable := func(f *opusFrame) bool { return frame.position-f.position > maxCopyAge || len(f.opus) > maxCopyBytes }
+	for q.earlier.Len() > q.copies || q.earlier.Len() > 0 && (unusable(q.earlier.At(0)) || unusable(q.earlier.Last())) {
+		q.earlier.Pop()
+	}
+	defer q.earlier.Push(frame)
+	if q.earlier.Len() == 0 {
+		return frame.opus, frame.position, false
+	}
+	red := q.scratch[:0]
+	for i := range q.earlier.Len() {
+		f := q.earlier.At(i)
+		red = binary.BigEndian.AppendUint32(red, 1<<31|uint32(q.payloadType)<<24|(frame.position-f.position)<<10|uint32(len(f.opus)))
+	}
+	red = append(red, q.payloadType)
+	for i := range q.earlier.Len() {
+		red = append(red, q.earlier.At(i).opus...)
+	}
+	q.scratch = append(red, frame.opus...)
+	return q.scratch, frame.position, true
+}

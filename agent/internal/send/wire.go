@@ -1,0 +1,142 @@
+package send
+
+import (
+	"encoding/binary"
+
+	"github.com/pion/rtp"
+)
+
+const (
+	// transportCost is IPv4's, UDP's and SRTP's part of each packet, and packetCost RTP's usual header too.
+	transportCost = 20 + 8 + 16
+	packetCost    = transportCost + 24
+	maxPadding    = 255
+	paddingCost   = maxPadding + packetCost
+)
+
+// Stream is one RTP stream as negotiated. SSRC 0 means that the guest does not take it.
+type Stream struct {
+	SSRC        uint32
+	PayloadType uint8
+}
+
+// Terms is what was agreed with the guest. An ID or a payload type is 0 if the guest does not take it.
+type Terms struct {
+	// Resend is RTX, and Repair is FlexFEC.
+	Picture, Resend, Repair, Sound Stream
+	// RedundantSound is the payload type of RED.
+	RedundantSound uint8
+	// Header extensions: playout delay, and transport-wide sequence numbers.
+	PlayoutDelayID, PictureTransportID, SoundTransportID uint8
+	// Origin is a random start for numbering and timestamps.
+	Origin uint32
+}
+
+// Packet is ready for the network. It is valid until the next call of [Sender.Next].
+type Packet struct {
+	Header  rtp.Header
+	Payload []byte
+	IsSound bool
+}
+
+// Size is the packet's length in IP bytes.
+func (p *Packet) Size() int {
+	return transportCost + p.Header.MarshalSize() + len(p.Payload) + int(p.Header.PaddingSize)
+}
+
+// counter numbers one stream's packets, and keeps the totals for its reports.
+type counter struct {
+	next           uint16
+	packets, bytes uint32
+}
+
+func (c *counter) count(payload []byte) (seq uint16) {
+	c.next++
+	c.packets++
+	c.bytes += uint32(len(payload))
+	return c.next - 1
+}
+
+// wire writes RTP headers.
+type wire struct {
+	terms                              Terms
+	pictures, resends, repairs, sounds counter
+
+	packet    Packet
+	transport [2]byte
+	scratch   []byte
+}
+
+func newWire(terms Terms) wire {
+	start := counter{next: uint16(terms.Origin >> 17)} // below half, as SRTP cannot tell an early wrap
+	return wire{terms: terms, pictures: start, resends: start, repairs: start, sounds: start}
+}
+
+func (w *wire) sound(payload []byte, position uint32, redundant bool) *Packet {
+	stream := w.terms.Sound
+	if redundant {
+		stream.PayloadType = w.terms.RedundantSound
+	}
+	packet := w.start(stream, w.sounds.count(payload), position, payload, w.terms.SoundTransportID)
+	packet.IsSound = true
+	return packet
+}
+
+func (w *wire) picture(part waiting) *Packet {
+	return w.ofPicture(w.terms.Picture, w.pictures.count(part.payload), part)
+}
+
+// resend wraps a lost packet for its own stream (RFC 4588), or repeats it as it was if there is none.
+func (w *wire) resend(seq uint16, part waiting) *Packet {
+	if w.terms.Resend.SSRC == 0 {
+		return w.ofPicture(w.terms.Picture, seq, part)
+	}
+	w.scratch = append(binary.BigEndian.AppendUint16(w.scratch[:0], seq), part.payload...)
+	part.payload = w.scratch
+	return w.ofPicture(w.terms.Resend, w.resends.count(part.payload), part)
+}
+
+func (w *wire) repair(payload []byte, timestamp uint32) *Packet {
+	return w.start(w.terms.Repair, w.repairs.count(payload), timestamp, payload, w.terms.PictureTransportID)
+}
+
+func (w *wire) padding(timestamp uint32) *Packet {
+	packet := w.start(w.terms.Resend, w.resends.count(nil), timestamp, nil, w.terms.PictureTransportID)
+	packet.Header.Padding, packet.Header.PaddingSize = true, maxPadding
+	return packet
+}
+
+// showAtOnce is playout delay 0/0. Any other value makes the browser hold frames back.
+var showAtOnce = []byte{0, 0, 0}
+
+func (w *wire) ofPicture(stream Stream, seq uint16, part waiting) *Packet {
+	packet := w.start(stream, seq, part.timestamp, part.payload, w.terms.PictureTransportID)
+	packet.Header.Marker = part.last
+	packet.extend(w.terms.PlayoutDelayID, showAtOnce)
+	return packet
+}
+
+// start leaves the transport-wide number zero, which is how browsers read it when they recover a packet.
+func (w *wire) start(stream Stream, seq uint16, timestamp uint32, payload []byte, transportID uint8) *Packet {
+	w.packet = Packet{Payload: payload, Header: rtp.Header{
+		Version: 2, SSRC: stream.SSRC, PayloadType: stream.PayloadType, SequenceNumber: seq, Timestamp: timestamp,
+		Extensions: w.packet.Header.Extensions[:0],
+	}}
+	w.transport = [2]byte{}
+	w.packet.extend(transportID, w.transport[:])
+	return &w.packet
+}
+
+// numbers reports whether the guest will give feedback on a packet.
+func (w *wire) numbers(packet *Packet) bool {
+	return w.terms.PictureTransportID != 0 && (!packet.IsSound || w.terms.SoundTransportID != 0)
+}
+
+// number fills in the latest packet's transport-wide number.
+func (w *wire) number(transport uint16) { binary.BigEndian.PutUint16(w.transport[:], transport) }
+
+func (p *Packet) extend(id uint8, value []byte) {
+	if id != 0 {
+		_ = p.Header.SetExtension(id, value) // fails only for an ID that a guest made up, and then costs them alone
+	}
+}
