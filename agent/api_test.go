@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,10 +30,17 @@ func TestAPIGivesTheRoomToTheTokenAlone(t *testing.T) {
 	player, watcher := join(t, h.Play, " Player\x1b\n one "), join(t, h.Watch, "")
 	player.hold(padPacket(1, everyAxis), "seat 1", h.game.sees(1, everyAxis))
 
+	for _, g := range []*guest{player, watcher} {
+		g.keyframe()
+	}
+	if stream := h.Room().Guests[0].Stream; stream.Height != 90 || stream.Estimate == 0 {
+		t.Errorf("the stream is %+v", stream)
+	}
+	streams := regexp.MustCompile(`,"stream":{.*?}`)
 	want := strings.NewReplacer("P1", player.id, "W1", watcher.id).Replace(`{"guests":[` +
 		`{"id":"P1","name":"Player one","rights":["pad"],"seats":[1]},{"id":"W1","name":"Guest 2","rights":[],"seats":[]}],` +
 		`"seats":[{"seat":1,"guest":"P1","plugged":true},{"seat":2,"guest":"","plugged":false}],"queue":[],"frozen":false}`)
-	if status, body := get(t, h.API+"/room", "Bearer "+h.Token); status != http.StatusOK || body != want {
+	if status, body := get(t, h.API+"/room", "Bearer "+h.Token); status != http.StatusOK || streams.ReplaceAllString(body, "") != want {
 		t.Errorf("got %d %s\nwant %s", status, body, want)
 	}
 	for _, authorization := range []string{"", "Bearer ", "Bearer x" + h.Token, h.Token} {

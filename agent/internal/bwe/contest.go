@@ -6,7 +6,8 @@ const (
 	// contestProof is how long a queue must outlast our cuts, in sending time, to be someone else's.
 	contestProof = 800 * time.Millisecond
 	// contestEnd is longer than the pauses that TCP makes by itself.
-	contestEnd = 700 * time.Millisecond
+	contestEnd    = 700 * time.Millisecond
+	contestMemory = 5 * time.Second
 	// fairShare is what is claimed of a link that a download shares.
 	fairShare = 0.45
 )
@@ -21,10 +22,10 @@ type contest struct {
 	queued   bool
 	lastFree float64
 	// mark is the queue's height since it last fell a good way, at markSent and after markCuts cuts.
-	mark     time.Duration
-	markSent moment
-	markCuts int
-	lastHigh moment
+	mark                 time.Duration
+	markSent             moment
+	markCuts             int
+	lastHigh, remembered moment
 }
 
 // update reports whether a contest has just begun.
@@ -40,7 +41,14 @@ func (c *contest) update(s linkState, cuts int) bool {
 		c.queued, c.mark, c.markSent, c.markCuts = true, s.queue, s.lastSent, cuts
 	}
 	c.mark = max(c.mark, s.queue)
-	if c.competing || s.lastSent-c.markSent < contestProof+s.queue || cuts-c.markCuts < 2 {
+	proof, proofCuts := contestProof+s.queue, 2
+	if s.lastSent < c.remembered { // the same download, after a pause
+		proof, proofCuts = contestProof/2, 1
+	}
+	if c.competing {
+		c.remembered = s.lastSent + contestMemory
+	}
+	if c.competing || s.lastSent-c.markSent < proof || cuts-c.markCuts < proofCuts {
 		return false
 	}
 	c.competing, c.stake = true, min(max(c.lastFree, startRate), fairShare*s.burstRate)

@@ -37,6 +37,8 @@ type Estimate struct {
 	Proven bool
 	// Stalled says that feedback has stopped.
 	Stalled bool
+	// Shallow says that the bottleneck drops packets rather than queue them.
+	Shallow bool
 	// LastCut is when congestion last lowered Rate; zero for never.
 	LastCut time.Time
 }
@@ -70,6 +72,9 @@ func (e *Estimator) SetWanted(rate int) {
 	e.rate.set(e.rate.rate)
 }
 
+// SetShared says that other guests are behind the same bottleneck. A probe would then find their room, not ours.
+func (e *Estimator) SetShared(shared bool) { e.prober.shared = shared }
+
 // Sent records a packet as it leaves, and returns its transport-wide sequence number.
 func (e *Estimator) Sent(size int, now time.Time) uint16 {
 	at := now.Sub(e.epoch)
@@ -80,6 +85,7 @@ func (e *Estimator) Sent(size int, now time.Time) uint16 {
 // missing, valid until the next call.
 func (e *Estimator) Feedback(report *rtcp.TransportLayerCC, now time.Time) (lost []uint16) {
 	at := now.Sub(e.epoch)
+	_, outage := e.pushback(at)
 	e.outcomes, e.lost = e.ledger.settle(report, e.outcomes[:0]), e.lost[:0]
 	if len(e.outcomes) == 0 {
 		return nil
@@ -96,10 +102,9 @@ func (e *Estimator) Feedback(report *rtcp.TransportLayerCC, now time.Time) (lost
 	}
 	state := e.path.state(e.trend.jitter)
 	state.trend, state.sending = e.trend.usage, e.ledger.recentRate(at)
-	state.burstRate = e.trend.burstRate()
 
 	e.rate.follow(state, at)
-	e.rate.answerLoss(e.loss.judge(e.outcomes, state.congested() && !e.rate.competing, at), at)
+	e.rate.answerLoss(e.loss.judge(e.outcomes, outage || state.congested() && !e.rate.competing, at), at)
 	e.prober.conclude(&e.rate, e.ledger.reported, at)
 	e.prober.consider(&e.rate, state, at)
 	return e.lost
@@ -126,19 +131,23 @@ func (e *Estimator) Filler(now time.Time) (needed bool, next time.Time) {
 // Estimate returns the link's state at this moment.
 func (e *Estimator) Estimate(now time.Time) Estimate {
 	at := now.Sub(e.epoch)
-	share, stalled := 1.0, false
-	if oldest, waiting := e.ledger.oldestUnreported(); waiting {
-		share, stalled = e.window.pushback(oldest, e.path.roundTrip, at)
-	}
+	share, stalled := e.pushback(at)
 	estimate := Estimate{
 		Rate: int(e.rate.rate), Usable: int(max(MinRate, e.rate.rate*min(share, e.rate.drain))),
 		Loss: e.loss.background(), RoundTrip: e.path.roundTrip, Queue: e.path.queue,
-		Proven: e.prober.proven || e.rate.cuts > 0 || at > proofTime, Stalled: stalled,
+		Proven: e.prober.proven || e.rate.cuts > 0 || at > proofTime, Stalled: stalled, Shallow: e.rate.nearCliff(at),
 	}
 	if e.rate.cuts > 0 {
 		estimate.LastCut = e.epoch.Add(e.rate.lastCut)
 	}
 	return estimate
+}
+
+func (e *Estimator) pushback(now moment) (share float64, stalled bool) {
+	if oldest, waiting := e.ledger.oldestUnreported(); waiting {
+		return e.window.pushback(oldest, e.path.roundTrip, now)
+	}
+	return 1, false
 }
 
 func bitRate(bytes int64, over time.Duration) float64 {

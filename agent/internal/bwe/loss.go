@@ -24,6 +24,7 @@ const (
 	lossNothing lossKind = iota
 	lossSuspected
 	lossRandom
+	lossCongestive
 )
 
 type lossVerdict struct {
@@ -64,12 +65,13 @@ func (f *fading) share() float64 { return max(0, f.part) / max(f.whole, minLossP
 // background rises quickly and falls slowly, since too few repairs cost more than too many.
 func (j *lossJudge) background() float64 { return min(1, max(j.fast.share(), j.slow.share())) }
 
-// judge leaves loss under a queue of our own to the delay-based part, which is cutting already.
-func (j *lossJudge) judge(outcomes []outcome, congested bool, now moment) lossVerdict {
+// judge passes over loss that is explained: by a queue of our own, for which the rate is being cut already,
+// or by an outage.
+func (j *lossJudge) judge(outcomes []outcome, explained bool, now moment) lossVerdict {
 	j.fast.age(max(0, now-j.updated), fastMemory)
 	j.slow.age(max(0, now-j.updated), slowMemory)
 	j.updated = now
-	if congested {
+	if explained {
 		j.tally, j.onTrial = lossTally{from: now}, 0
 		return lossVerdict{}
 	}
@@ -79,7 +81,8 @@ func (j *lossJudge) judge(outcomes []outcome, congested bool, now moment) lossVe
 		}
 	}
 	t := j.tally
-	if t.last-t.from < lossSpan || t.packets < minLossPackets {
+	severe := 3*t.lost > t.packets && t.last-t.from >= lossSpan/2
+	if t.last-t.from < lossSpan && !severe || t.packets < minLossPackets {
 		return lossVerdict{}
 	}
 	loss, tested := float64(t.lost)/float64(t.packets), j.onTrial
@@ -89,6 +92,9 @@ func (j *lossJudge) judge(outcomes []outcome, congested bool, now moment) lossVe
 	case tested > 0 && loss > tested/3 && loss <= maxRandomLoss:
 		j.random = (loss + min(tested, maxRandomLoss)) / 2
 		return lossVerdict{kind: lossRandom}
+	case tested > 0 && loss <= tested/3:
+		j.fast, j.slow = fading{float64(t.lost), float64(t.packets)}, fading{} // repairs would only have added to it
+		return lossVerdict{kind: lossCongestive}
 	case spread && loss > min(1.5*j.random+lossMargin, maxRandomLoss):
 		j.tally.from, j.onTrial = now, loss
 		return lossVerdict{lossSuspected, bitRate(t.bytes, t.last-t.from)}

@@ -14,6 +14,7 @@ const (
 	// The least delay is remembered for 20 s: long enough to outlast a queue, short enough to follow a new route
 	// and the drift between two clocks.
 	baseBuckets, baseBucket = 10, 2 * time.Second
+	backToBack              = 500 * time.Microsecond
 	minTolerance            = 6 * time.Millisecond
 )
 
@@ -21,6 +22,7 @@ const (
 type linkState struct {
 	// queue is the delay that stands at the bottleneck, and tolerance what jitter alone could explain.
 	queue, tolerance time.Duration
+	falling          bool
 	// The latest packets left at offered, from firstSent to lastSent, and arrived at delivered.
 	offered, delivered  float64
 	firstSent, lastSent moment
@@ -37,7 +39,16 @@ func (s linkState) congested() bool {
 	return s.queue > 2*s.tolerance || !s.clear() && s.trend == overuse
 }
 
-func (s linkState) draining() bool { return s.delivered > 1.1*s.offered }
+func (s linkState) draining() bool { return s.falling || s.delivered > 1.1*s.offered }
+
+// carried is what the link lets through of a rate. Under a mild overload the ratio says more than what arrived,
+// since in so short a time that depends on where the frames fell.
+func (s linkState) carried(rate float64) float64 {
+	if ratio := s.delivered / max(s.offered, 1); ratio > 0.75 {
+		return rate * min(ratio, 1)
+	}
+	return s.delivered
+}
 
 // path measures delay and delivery from the packets that arrive.
 type path struct {
@@ -47,6 +58,8 @@ type path struct {
 
 	queue, roundTrip time.Duration
 	lastTrip         time.Duration
+	// A frame's packets leave together and arrive spread out, which shows the bottleneck's speed for free.
+	burstBytes, burstSeconds float64
 }
 
 func (p *path) add(o outcome, now moment) {
@@ -65,6 +78,11 @@ func (p *path) add(o outcome, now moment) {
 	}
 	*p.least.Last() = min(*p.least.Last(), delay)
 
+	if p.recent.Len() > 0 && o.sent-p.recent.Last().sent < backToBack {
+		const keep = 0.98
+		p.burstBytes = keep*p.burstBytes + float64(o.size)
+		p.burstSeconds = keep*p.burstSeconds + clamp(o.arrival-p.recent.Last().arrival, 0, standingSpan).Seconds()
+	}
 	p.recent.Push(o)
 	for p.recent.Len() > maxSamples || p.recent.Len() > minSamples && (o.arrival-p.recent.At(0).arrival).Abs() > standingSpan {
 		p.recent.Pop()
@@ -91,7 +109,9 @@ func (p *path) state(jitter time.Duration) linkState {
 		o := p.recent.At(i)
 		least, bytes = min(least, o.arrival-o.sent), bytes+int64(o.size)
 	}
-	p.queue = max(0, least-p.base())
+	queue := max(0, least-p.base())
+	state.falling, p.queue = queue < p.queue-time.Millisecond, queue
+	state.burstRate = bitRate(int64(p.burstBytes), time.Duration(p.burstSeconds*float64(time.Second)))
 	// A report waits at the guest for a while, so the shorter samples are the truer ones.
 	if p.roundTrip == 0 || p.lastTrip < p.roundTrip {
 		p.roundTrip = p.lastTrip

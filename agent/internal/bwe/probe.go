@@ -39,6 +39,7 @@ type cluster struct {
 type prober struct {
 	cluster cluster // idle while its rate is 0
 	proven  bool
+	shared  bool
 	length  time.Duration
 
 	gap         time.Duration
@@ -126,7 +127,7 @@ func (p *prober) consider(r *rateControl, s linkState, now moment) {
 	case p.raised && now-p.last > regretTime:
 		p.raised, p.gap = false, minProbeGap
 	}
-	if p.cluster.rate > 0 || r.rate >= r.most || r.competing || !s.clear() {
+	if p.cluster.rate > 0 || r.rate >= r.most || r.competing || p.shared || r.nearCliff(now) || !s.clear() {
 		return
 	}
 	quiet := now - max(p.last, r.lastCut)

@@ -12,6 +12,7 @@ const (
 	growth, creep = 0.08, 63
 	// The estimate grows only while most of it is used, and is not cut for a queue that so little cannot have made.
 	usedShare, idleShare = 0.65, 0.25
+	cliffMemory          = 30 * time.Second
 	// drainTime is how soon a standing queue is meant to be gone.
 	drainTime, minDrain = 400 * time.Millisecond, 0.5
 )
@@ -29,6 +30,9 @@ type rateControl struct {
 	// beforeTrial is the rate to go back to if a cut for loss turns out to have been needless.
 	beforeTrial float64
 	sending     float64
+	// cliff is a rate past which packets were lost with no queue to warn of it.
+	cliff      float64
+	cliffUntil moment
 
 	contest
 }
@@ -41,6 +45,11 @@ func (r *rateControl) cut(to float64, now moment) {
 }
 
 func (r *rateControl) applicationLimited() bool { return r.sending < usedShare*r.rate }
+
+// nearCliff means a policer, which lets a probe through, or a buffer too short for a whole frame.
+func (r *rateControl) nearCliff(now moment) bool {
+	return now < r.cliffUntil && r.rate < 1.5*r.cliff && !r.competing
+}
 
 func (r *rateControl) follow(s linkState, now moment) {
 	elapsed := clamp(now-r.updated, 0, time.Second).Seconds()
@@ -65,9 +74,9 @@ func (r *rateControl) relieve(s linkState, now moment) {
 	r.drain = clamp(1-float64(s.queue-s.tolerance)/float64(drainTime), minDrain, 1)
 	// Until packets sent after the last cut come back, only a further collapse is news.
 	answered := r.cuts == 0 || s.firstSent > r.lastCut
-	if !s.draining() && (answered || s.delivered < backOff*r.rate) {
-		r.capacity, r.beforeTrial = s.delivered, 0
-		r.cut(backOff*s.delivered, now)
+	if !s.draining() && (answered || s.delivered < r.rate/2) {
+		r.capacity, r.beforeTrial = s.carried(min(r.rate, max(s.sending, s.delivered))), 0
+		r.cut(backOff*r.capacity, now)
 	}
 }
 
@@ -97,6 +106,8 @@ func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
 	case lossRandom:
 		r.set(max(r.rate, r.beforeTrial))
 		r.capacity = 0
+	case lossCongestive:
+		r.cliff, r.cliffUntil = r.capacity, now+cliffMemory
 	case lossNothing:
 	}
 }

@@ -22,11 +22,8 @@ const (
 	thresholdOutlier                           = 15
 )
 
-const (
-	// maxJitterStep keeps one stall from passing for jitter.
-	maxJitterStep = 20 * time.Millisecond
-	minBurstBytes = 500
-)
+// maxJitterStep keeps one stall from passing for jitter.
+const maxJitterStep = 20 * time.Millisecond
 
 type usage int
 
@@ -40,8 +37,6 @@ const (
 type group struct {
 	firstSent, lastSent       moment
 	firstArrival, lastArrival moment
-	// behind counts the bytes after the first packet.
-	behind int64
 }
 
 type point struct{ arrival, delay float64 } // ms
@@ -61,8 +56,6 @@ type trend struct {
 
 	// jitter is how far the delay of one group's first packet differs from the last one's.
 	jitter time.Duration
-	// A frame leaves at once and arrives spread out, which shows the bottleneck's speed for free.
-	burstBytes, burstSeconds float64
 }
 
 func newTrend() trend { return trend{threshold: startThreshold} }
@@ -70,7 +63,6 @@ func newTrend() trend { return trend{threshold: startThreshold} }
 func (t *trend) add(o outcome) {
 	if t.groups > 0 && t.current.takes(o) {
 		t.current.lastSent, t.current.lastArrival = o.sent, max(t.current.lastArrival, o.arrival)
-		t.current.behind += int64(o.size)
 		return
 	}
 	if t.groups > 1 {
@@ -89,11 +81,6 @@ func (g group) takes(o outcome) bool {
 func (t *trend) compare(before, g group) {
 	step := (g.firstArrival - before.firstArrival - (g.firstSent - before.firstSent)).Abs()
 	t.jitter += (min(step, maxJitterStep) - t.jitter) / time.Duration(min(t.groups, 64))
-	if g.behind >= minBurstBytes && g.lastSent-g.firstSent <= groupSpan {
-		const keep = 0.9
-		t.burstBytes = keep*t.burstBytes + float64(g.behind)
-		t.burstSeconds = keep*t.burstSeconds + clamp(g.lastArrival-g.firstArrival, 0, time.Second).Seconds()
-	}
 
 	sendGap, arrivalGap := g.lastSent-before.lastSent, g.lastArrival-before.lastArrival
 	if arrivalGap < 0 || arrivalGap-sendGap > time.Second { // reordered, or the guest's clock jumped
@@ -107,11 +94,6 @@ func (t *trend) compare(before, g group) {
 		t.points.Pop()
 		t.detect(t.fit(), sendGap, arrivalGap)
 	}
-}
-
-// burstRate is 0 until a frame has been large enough to tell.
-func (t *trend) burstRate() float64 {
-	return bitRate(int64(t.burstBytes), time.Duration(t.burstSeconds*float64(time.Second)))
 }
 
 // fit returns the least-squares slope of delay against arrival time.

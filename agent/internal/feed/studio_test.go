@@ -5,10 +5,13 @@ import (
 	"image"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/bwe"
+	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/send"
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/encode"
@@ -17,6 +20,8 @@ import (
 // set is a studio on a simulated clock, with a screen that draws when told and an encoder that only takes time.
 type set struct {
 	*Studio
+	bitrate atomic.Int64
+
 	mu     sync.Mutex
 	sink   capture.PictureSink
 	takes  time.Duration
@@ -78,8 +83,13 @@ func (e *timedEncoder) Encode(_ *capture.Frame, _ capture.Cursor, keyframe bool)
 	keyframe, e.started = keyframe || !e.started, true
 	return encode.Picture{NALs: [][]byte{{1}}, Keyframe: keyframe}, nil
 }
-func (e *timedEncoder) SetBitrate(int) error { return nil }
-func (e *timedEncoder) Close()               {}
+
+func (e *timedEncoder) SetBitrate(bitrate int) error {
+	e.set.bitrate.Store(int64(bitrate))
+	return nil
+}
+
+func (e *timedEncoder) Close() {}
 
 // tally is what a viewer got.
 type tally struct {
@@ -88,11 +98,27 @@ type tally struct {
 }
 
 type viewer struct {
+	*Subscription
+	rate atomic.Int64
+
 	mu   sync.Mutex
 	got  tally
 	last time.Time
 }
 
+func (s *set) watch(rate int64) *viewer {
+	v := &viewer{}
+	v.rate.Store(rate)
+	v.Subscription = s.Subscribe(v, true, func() {})
+	return v
+}
+
+func (v *viewer) Link() send.Link {
+	rate := int(v.rate.Load())
+	return send.Link{Estimate: bwe.Estimate{Rate: rate, Usable: rate, Proven: true}, PictureCost: 1}
+}
+
+func (v *viewer) Grant(send.Grant) {}
 func (v *viewer) Sound(send.Sound) {}
 func (v *viewer) Picture(p send.Picture) {
 	v.mu.Lock()
@@ -121,9 +147,10 @@ func (v *viewer) take() (got tally) {
 func onSet(t *testing.T, test func(*testing.T, *set, *viewer)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) { //nolint:thelper // not a helper
-		s, v := &set{takes: 3 * time.Millisecond}, &viewer{}
+		s := &set{takes: 3 * time.Millisecond}
 		s.Studio = NewStudio(Config{
-			Pictures: s, FPS: 60, MaxHeight: 720, MaxBitrate: 6e6, Preset: AutoPreset, Cores: 2, Log: slog.New(slog.DiscardHandler),
+			Config:   plan.Config{FPS: 60, MinHeight: 270, MaxHeight: 720, MaxBitrate: 6e6, Cores: 2},
+			Pictures: s, Preset: AutoPreset, Log: slog.New(slog.DiscardHandler),
 			NewEncoder: func(cfg encode.VideoConfig) (encode.Video, error) {
 				s.mu.Lock()
 				defer s.mu.Unlock()
@@ -134,7 +161,7 @@ func onSet(t *testing.T, test func(*testing.T, *set, *viewer)) {
 		var running sync.WaitGroup
 		running.Go(func() { s.Run(t.Context()) })
 		t.Cleanup(running.Wait)
-		s.Add(v)
+		v := s.watch(20e6)
 		time.Sleep(time.Minute)
 		v.take()
 		test(t, s, v)
@@ -143,8 +170,7 @@ func onSet(t *testing.T, test func(*testing.T, *set, *viewer)) {
 
 func TestStillScreenGreetsANewcomerAndKeepsEveryoneAlive(t *testing.T) {
 	onSet(t, func(t *testing.T, s *set, first *viewer) {
-		late := &viewer{}
-		s.Add(late)
+		late := s.watch(20e6)
 		time.Sleep(100 * time.Millisecond)
 		if got := late.take(); got.keyframes != 1 {
 			t.Errorf("a newcomer got %+v", got)
@@ -170,11 +196,11 @@ func TestSlowEncoderCostsFramesNotDelay(t *testing.T) {
 
 func TestKeyframesAreRationedButNeverForgotten(t *testing.T) {
 	onSet(t, func(t *testing.T, s *set, v *viewer) {
-		every(3*time.Second, func() { s.draw(1280, 720); s.RequestKeyframe() })
-		if got := v.take(); got.keyframes < 2 || got.keyframes > 11 {
+		every(3*time.Second, func() { s.draw(1280, 720); v.RequestKeyframe() })
+		if got := v.take(); got.keyframes < 2 || got.keyframes > 13 {
 			t.Errorf("a storm of requests gave %+v", got)
 		}
-		s.RequestKeyframe()
+		v.RequestKeyframe()
 		s.play(10 * time.Second)
 		if got := v.take(); got.keyframes != 1 {
 			t.Errorf("one early request gave %+v", got)
@@ -206,6 +232,51 @@ func TestSizeFollowsTheSourceUnderTheCeiling(t *testing.T) {
 			if got := s.encoder(); image.Pt(got.Width, got.Height) != want {
 				t.Errorf("%v is encoded as %+v", source, got)
 			}
+		}
+	})
+}
+
+func TestChangeOfFeedLeavesNoGapAndTouchesNobodyElse(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, other *viewer) {
+		v := s.watch(20e6)
+		s.play(2 * time.Second)
+		v.take()
+		other.take()
+		v.rate.Store(1e6)
+		s.play(2 * time.Second)
+		if got, kept := v.take(), other.take(); got.longestGap > 34*time.Millisecond || kept.keyframes > 0 || v.Report().Size.Y >= 720 {
+			t.Errorf("the one who moved got %+v at %v, and the other %+v", got, v.Report().Size, kept)
+		}
+		v.rate.Store(20e6)
+		s.play(5 * time.Second)
+		if got := v.take(); got.longestGap > 34*time.Millisecond || v.Report().Feed != other.Report().Feed {
+			t.Errorf("on the way back: %+v, on feed %d", got, v.Report().Feed)
+		}
+	})
+}
+
+func TestFrameRateFallsEvenlyAtTheBottomRung(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		v.rate.Store(200e3)
+		s.play(2 * time.Second)
+		v.take()
+		s.play(4 * time.Second)
+		if got := v.take(); got.frames < 118 || got.frames > 122 || got.longestGap > 35*time.Millisecond || got.oldest > 4*time.Millisecond {
+			t.Errorf("got %+v at %+v", got, s.encoder())
+		}
+	})
+}
+
+func TestSlowGameStillGetsItsBitrate(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, _ *viewer) {
+		for range 60 {
+			s.draw(1280, 720)
+			time.Sleep(time.Second / 30)
+		}
+		slow := s.bitrate.Load()
+		s.play(50 * time.Millisecond)
+		if fast := s.bitrate.Load(); slow != 12e6 || fast != 6e6 {
+			t.Errorf("frames were given a 60th of %d at 30 Hz, and of %d at 60 Hz", slow, fast)
 		}
 	})
 }

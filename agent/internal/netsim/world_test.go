@@ -133,8 +133,7 @@ func (w *world) step() {
 	var asking []*guest
 	for _, g := range w.guests {
 		g.browser.advance(w.now)
-		if g.sender.TakeKeyframeRequest(w.time()) {
-			g.AskKeyframe(w.time())
+		if g.sender.TakeKeyframeRequest(w.time()) && g.AskKeyframe(w.time()) {
 			asking = append(asking, g)
 		}
 	}

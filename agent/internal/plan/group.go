@@ -24,15 +24,17 @@ const (
 	sameAsk = 500 * time.Millisecond
 )
 
-// AskKeyframe records that a guest needs one. Update should run before it is made: they may change feed first.
-func (g *Guest) AskKeyframe(now time.Time) {
+// AskKeyframe records that a guest needs one, and reports whether to make it.
+// Update should run first, since they may change feed.
+func (g *Guest) AskKeyframe(now time.Time) bool {
 	switch since := now.Sub(g.lastAsk); {
 	case since < sameAsk:
-		return
+		return g.Feed == nil || len(g.Feed.Members) == 1
 	case since < troubleSpan:
 		g.lastBurst = now
 	}
 	g.lastAsk = now
+	return true
 }
 
 func (g *Guest) troubled(now time.Time) bool { return now.Sub(g.lastBurst) < troubleSpan }

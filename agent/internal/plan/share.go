@@ -44,7 +44,11 @@ func (p *Planner) fairRate(guest *Guest, now time.Time) int {
 	}
 	sum, count := 0, 0
 	for _, other := range p.guests {
-		if other.Link.LastCut.Sub(cut).Abs() <= sameCut && (other.Player || !guest.Player) {
+		if other.Link.LastCut.Sub(cut).Abs() > sameCut {
+			continue
+		}
+		guest.Grant.Shared = guest.Grant.Shared || other != guest
+		if other.Player || !guest.Player {
 			sum, count = sum+other.Link.Rate, count+1
 		}
 	}

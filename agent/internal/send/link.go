@@ -28,6 +28,8 @@ type Grant struct {
 	Wanted int
 	// Cap is their share of the host's uplink; 0 for no limit.
 	Cap int
+	// Shared says that other guests seem to be behind the same bottleneck.
+	Shared bool
 }
 
 // Link returns the state of the guest's link. It should be called often: it also notices a link that has died.
@@ -51,6 +53,7 @@ func (s *Sender) SetGrant(grant Grant) {
 		grant.Wanted = min(grant.Wanted, s.cap)
 	}
 	s.estimator.SetWanted(grant.Wanted)
+	s.estimator.SetShared(grant.Shared)
 }
 
 func (s *Sender) rate() int {

@@ -6,7 +6,9 @@ const (
 	// burstTime of the link may leave at once. That is a frame and a half on a full link, and a whole keyframe on
 	// one with room, so pacing adds no delay there. Only a backlog is paced, where sound and repairs overtake it.
 	burstTime = 25 * time.Millisecond
-	paceGain  = 1.25
+	// shallowBurst is for a bottleneck that would drop a frame's tail.
+	shallowBurst = 4 * time.Millisecond
+	paceGain     = 1.25
 )
 
 // pacer is a token bucket, in bytes. Sound may overdraw it.
@@ -15,9 +17,12 @@ type pacer struct {
 	updated time.Time
 }
 
-func (p *pacer) allowedAt(rate int, now time.Time) time.Time {
+func (p *pacer) allowedAt(rate int, shallow bool, now time.Time) time.Time {
 	perSecond := float64(rate) / 8
 	depth := perSecond * burstTime.Seconds()
+	if shallow {
+		depth = perSecond * shallowBurst.Seconds()
+	}
 	elapsed := min(now.Sub(p.updated), time.Second).Seconds()
 	p.credit, p.updated = min(max(p.credit, -depth-maxPayload)+paceGain*perSecond*elapsed, depth), now
 	if p.credit >= 0 {

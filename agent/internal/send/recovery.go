@@ -12,7 +12,7 @@ const (
 	// maxDrainWait bounds the wait for the network's queue to make room for the keyframe.
 	maxDrainWait = 150 * time.Millisecond
 	// keyframeRetry asks again for a keyframe that did not come, or came too soon.
-	keyframeRetry = time.Second
+	keyframeRetry = 600 * time.Millisecond
 	// Where a resend may well be lost too, and a third try would cost another round trip, two are sent.
 	doubleResendLoss = 0.01
 	minResendGap     = 5 * time.Millisecond

@@ -135,7 +135,7 @@ func (s *Sender) choose(now time.Time) (*Packet, time.Time) {
 	}
 	probing, next := s.filler(now)
 	if s.fec.ready > 0 || s.history.asked.Len() > 0 || s.pictures.Len() > 0 {
-		allowed := s.pacer.allowedAt(s.rate(), now)
+		allowed := s.pacer.allowedAt(s.rate(), s.estimate.Shallow, now)
 		if allowed.After(now) && !probing {
 			return nil, sooner(next, allowed)
 		}

@@ -22,7 +22,7 @@ func frame(size int, keyframe bool, at time.Time) Picture {
 }
 
 func drain(s *Sender, now time.Time) (packets []*rtp.Packet) {
-	for p := s.Next(now); p != nil; p = s.Next(now) {
+	for p, _ := s.Next(now); p != nil; p, _ = s.Next(now) {
 		packets = append(packets, (&rtp.Packet{Header: p.Header, Payload: p.Payload}).Clone())
 	}
 	return packets
@@ -63,7 +63,7 @@ func TestSoundGoesFirstThenRepairsThenPicture(t *testing.T) {
 	lost := drain(s, start)[0]
 	s.QueuePicture(frame(100, false, start), start)
 	s.Feedback(nack(lost.SequenceNumber), start)
-	s.QueueSound(Sound{Opus: []byte{1}}, start)
+	s.QueueSound(Sound{Full: []byte{1}}, start)
 	got := drain(s, start)
 	if len(got) != 3 || got[0].SSRC != 3 || got[1].SSRC != 2 || got[2].SSRC != 1 {
 		t.Fatalf("sent %v", got)
@@ -87,7 +87,7 @@ func TestEndlessRequestsGetFewResends(t *testing.T) {
 		s.Feedback(nack(lost.SequenceNumber+7), now)
 		resends += len(drain(s, now))
 	}
-	if resends != maxResends {
+	if resends != maxResends || !s.TakeKeyframeRequest(start.Add(time.Second)) {
 		t.Errorf("%d resends", resends)
 	}
 }
@@ -95,14 +95,15 @@ func TestEndlessRequestsGetFewResends(t *testing.T) {
 func TestStaleBacklogGivesWayToAKeyframeWithNoGap(t *testing.T) {
 	s := New(terms, start)
 	s.QueuePicture(frame(100, false, start), start)
-	if s.Next(start) != nil {
+	if drain(s, start) != nil {
 		t.Fatal("a stream began without a keyframe")
 	}
-	s.QueuePicture(frame(5000, true, start), start)
-	seq := s.Next(start).Header.SequenceNumber
+	s.QueuePicture(frame(500_000, true, start), start)
+	sent := drain(s, start)
+	seq := sent[len(sent)-1].SequenceNumber
 	later := start.Add(time.Second)
 	s.QueuePicture(frame(100, false, later), later)
-	if s.Next(later) != nil || !s.TakeKeyframeRequest() {
+	if drain(s, later) != nil || !s.TakeKeyframeRequest(later) {
 		t.Fatal("the backlog was kept, or no keyframe was asked for")
 	}
 	s.QueuePicture(frame(100, true, later), later)
