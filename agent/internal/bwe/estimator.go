@@ -72,8 +72,14 @@ func (e *Estimator) SetWanted(rate int) {
 	e.rate.set(e.rate.rate)
 }
 
-// SetShared says that other guests are behind the same bottleneck. A probe would then find their room, not ours.
-func (e *Estimator) SetShared(shared bool) { e.prober.shared = shared }
+// SetNeighbours says how many other guests are behind the same bottleneck. A probe finds their room as well as ours.
+func (e *Estimator) SetNeighbours(count int) { e.prober.neighbours = count }
+
+// Rebalance trades rate with those neighbours: it adds to the estimate what was taken from theirs, or the reverse.
+func (e *Estimator) Rebalance(by int) {
+	e.rate.capacity *= 1 + float64(by)/e.rate.rate
+	e.rate.set(e.rate.rate + float64(by))
+}
 
 // Sent records a packet as it leaves, and returns its transport-wide sequence number.
 func (e *Estimator) Sent(size int, now time.Time) uint16 {

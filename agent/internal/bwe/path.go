@@ -1,6 +1,7 @@
 package bwe
 
 import (
+	"math"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/fifo"
@@ -41,11 +42,11 @@ func (s linkState) congested() bool {
 
 func (s linkState) draining() bool { return s.falling || s.delivered > 1.1*s.offered }
 
-// carried is what the link lets through of a rate. Under a mild overload the ratio says more than what arrived,
-// since in so short a time that depends on where the frames fell.
+// carried is what the link lets through of a rate. Under a mild overload the measure is discounted, since over so
+// short a time it depends on where the frames fell.
 func (s linkState) carried(rate float64) float64 {
 	if ratio := s.delivered / max(s.offered, 1); ratio > 0.75 {
-		return rate * min(ratio, 1)
+		return min(rate, max(s.delivered, rate*math.Sqrt(ratio)))
 	}
 	return s.delivered
 }

@@ -48,7 +48,7 @@ func (r *rateControl) applicationLimited() bool { return r.sending < usedShare*r
 
 // nearCliff means a policer, which lets a probe through, or a buffer too short for a whole frame.
 func (r *rateControl) nearCliff(now moment) bool {
-	return now < r.cliffUntil && r.rate < 1.5*r.cliff && !r.competing
+	return now < r.cliffUntil && r.rate < 1.5*r.cliff
 }
 
 func (r *rateControl) follow(s linkState, now moment) {
@@ -107,7 +107,9 @@ func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
 		r.set(max(r.rate, r.beforeTrial))
 		r.capacity = 0
 	case lossCongestive:
-		r.cliff, r.cliffUntil = r.capacity, now+cliffMemory
+		if !r.competing {
+			r.cliff, r.cliffUntil = r.capacity, now+cliffMemory
+		}
 	case lossNothing:
 	}
 }

@@ -8,8 +8,8 @@ import (
 
 // Guests' bitrates as a share of the best on a feed. Between joining and leaving lies the hysteresis.
 const (
-	joinable = 0.9
-	alike    = 0.8
+	joinable = 0.85
+	alike    = 0.75
 	unlike   = 0.6
 )
 
@@ -64,7 +64,7 @@ func (p *Planner) fitness(guest *Guest, feed *Feed, now time.Time) float64 {
 			p.topRung(guest) > rung && guest.Feed == feed:
 			return 0
 		case other.Player && !guest.Player: // the feed will not come down to meet a watcher
-			if guest.steady < int(joinable*float64(feed.steady)) {
+			if guest.steady < feed.steady*19/20 {
 				return 0
 			}
 		default:

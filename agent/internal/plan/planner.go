@@ -85,10 +85,11 @@ type Feed struct {
 
 // Planner holds the guests and the feeds.
 type Planner struct {
-	cfg    Config
-	source Source
-	rungs  []rung
-	cpu    cpu
+	cfg         Config
+	source      Source
+	rungs       []rung
+	cpu         cpu
+	bottlenecks bottlenecks
 
 	guests []*Guest
 	feeds  []*Feed
@@ -105,6 +106,7 @@ func (p *Planner) Add(guest *Guest) { p.guests = append(p.guests, guest) }
 func (p *Planner) Remove(guest *Guest) {
 	p.guests = slices.DeleteFunc(p.guests, func(g *Guest) bool { return g == guest })
 	p.move(guest, nil)
+	p.bottlenecks.forget(guest)
 }
 
 // Feeds returns the encoders that should be running.

@@ -28,8 +28,8 @@ type Grant struct {
 	Wanted int
 	// Cap is their share of the host's uplink; 0 for no limit.
 	Cap int
-	// Shared says that other guests seem to be behind the same bottleneck.
-	Shared bool
+	// Neighbours are other guests behind the same bottleneck. Rebalance moves the estimate toward theirs, once.
+	Neighbours, Rebalance int
 }
 
 // Link returns the state of the guest's link. It should be called often: it also notices a link that has died.
@@ -53,7 +53,8 @@ func (s *Sender) SetGrant(grant Grant) {
 		grant.Wanted = min(grant.Wanted, s.cap)
 	}
 	s.estimator.SetWanted(grant.Wanted)
-	s.estimator.SetShared(grant.Shared)
+	s.estimator.SetNeighbours(grant.Neighbours)
+	s.estimator.Rebalance(grant.Rebalance)
 }
 
 func (s *Sender) rate() int {
