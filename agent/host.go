@@ -98,7 +98,7 @@ func (h *Host) Run(ctx context.Context) error {
 	})
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
-	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.console.Handler(h.apiRoutes())) })
+	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })
 	return servers.Wait()
 }
 

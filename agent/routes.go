@@ -33,6 +33,10 @@ func (h *Host) guestRoutes() http.Handler {
 	return mux
 }
 
+func (h *Host) consoleRoutes() http.Handler {
+	return h.console.Handler(h.apiRoutes(), metricsHandler(h.Room))
+}
+
 func (h *Host) apiRoutes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /room", func(w http.ResponseWriter, _ *http.Request) { console.Reply(w, http.StatusOK, h.Room()) })

@@ -1,4 +1,4 @@
-// Package console is the streamer's side of the host: an API on loopback, behind a token.
+// Package console is the streamer's side of the host: an API on loopback, behind a token, and its metrics.
 package console
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/reach"
@@ -45,9 +46,11 @@ func (c *Console) URL() string { return "http://" + c.Listener.Addr().String() +
 func (c *Console) APIURL() string { return c.URL() + "api" }
 
 // Handler serves the API's calls, whose patterns are relative to APIURL, to those who have the token.
-func (c *Console) Handler(calls http.Handler) http.Handler {
+// The metrics need none.
+func (c *Console) Handler(calls, metrics http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/api/", c.guard(http.StripPrefix("/api", calls)))
+	mux.Handle("GET /metrics", loopbackOnly(metrics))
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintf(w, "passpad is running. Its API is at %s, with the token that --json prints.\n", c.APIURL())
 	})
@@ -60,6 +63,19 @@ func (c *Console) guard(next http.Handler) http.Handler {
 		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(c.Token)) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			Fail(w, http.StatusUnauthorized, "the token is missing or wrong: send the ready event's token as Authorization: Bearer TOKEN")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// loopbackOnly keeps out a web page whose own name has been pointed at this PC (DNS rebinding).
+// Any port will do, since a tunnel may change it.
+func loopbackOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := (&url.URL{Host: r.Host}).Hostname()
+		if !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback() {
+			Fail(w, http.StatusForbidden, "the Host header names another machine: ask for 127.0.0.1 or localhost")
 			return
 		}
 		next.ServeHTTP(w, r)

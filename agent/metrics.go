@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/passpad/passpad/agent/internal/plan"
+)
+
+var (
+	guestsMetric   = prometheus.NewDesc("passpad_guests", "Guests in the room.", nil, nil)
+	encodersMetric = prometheus.NewDesc("passpad_encoders", "Picture encoders that guests are using.", nil, nil)
+	limitMetric    = prometheus.NewDesc("passpad_guest_limit",
+		"1 for what keeps the picture from being better, and 0 for the rest.", []string{"guest", "limit"}, nil)
+
+	// Each has a series at all times, so that a query sees a limit end.
+	metricLimits = []plan.Limit{plan.LimitNone, plan.LimitNetwork, plan.LimitHost, plan.LimitUplink, plan.LimitDevice, plan.LimitSaver}
+)
+
+var streamMetrics = []streamMetric{
+	gauge("width_pixels", "The picture's width.", func(s Stream) int { return s.Width }),
+	gauge("height_pixels", "The picture's height.", func(s Stream) int { return s.Height }),
+	gauge("target_frames_per_second", "The ceiling on frame rate.", func(s Stream) int { return s.FPS }),
+	gauge("target_bits_per_second", "The ceiling on the picture's bitrate.", func(s Stream) int { return s.Bitrate }),
+	gauge("estimate_bits_per_second", "What the link carries, headers included.", func(s Stream) int { return s.Estimate }),
+	gauge("round_trip_seconds", "The round trip, queueing included.", func(s Stream) float64 { return s.RoundTripMS / 1000 }),
+	gauge("queue_seconds", "The delay that stands at the link's bottleneck.", func(s Stream) float64 { return s.QueueMS / 1000 }),
+	gauge("loss_ratio", "The share of packets lost other than to congestion.", func(s Stream) float64 { return s.Loss }),
+	counter("sent_bytes_total", "IP bytes sent.", func(s Stream) int { return s.Bytes }),
+	counter("frames_total", "Frames sent.", func(s Stream) int { return s.Frames }),
+	counter("keyframes_total", "Keyframes sent.", func(s Stream) int { return s.Keyframes }),
+	counter("resent_packets_total", "Packets sent again (RTX).", func(s Stream) int { return s.Resends }),
+	counter("repair_packets_total", "Repair packets sent (FEC).", func(s Stream) int { return s.Repairs }),
+	counter("restarts_total", "Times that the link collapsed and the picture began again.", func(s Stream) int { return s.Restarts }),
+}
+
+// streamMetric is one figure of each guest's stream. Its label is the guest's ID: a name is a stranger's text.
+type streamMetric struct {
+	desc *prometheus.Desc
+	kind prometheus.ValueType
+	read func(Stream) float64
+}
+
+func gauge[T int | float64](name, help string, read func(Stream) T) streamMetric {
+	desc := prometheus.NewDesc("passpad_guest_"+name, help, []string{"guest"}, nil)
+	return streamMetric{desc, prometheus.GaugeValue, func(s Stream) float64 { return float64(read(s)) }}
+}
+
+func counter(name, help string, read func(Stream) int) streamMetric {
+	metric := gauge(name, help, read)
+	metric.kind = prometheus.CounterValue
+	return metric
+}
+
+// metricsHandler reads the room at each scrape, so a guest's series end when they leave.
+func metricsHandler(room func() Room) http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
+}
+
+type roomCollector func() Room
+
+func (roomCollector) Describe(out chan<- *prometheus.Desc) {
+	out <- guestsMetric
+	out <- encodersMetric
+	out <- limitMetric
+	for _, metric := range streamMetrics {
+		out <- metric.desc
+	}
+}
+
+func (room roomCollector) Collect(out chan<- prometheus.Metric) {
+	guests, feeds := room().Guests, map[int]bool{}
+	for _, guest := range guests {
+		if guest.Stream.Feed == 0 { // still connecting
+			continue
+		}
+		feeds[guest.Stream.Feed] = true
+		for _, metric := range streamMetrics {
+			out <- prometheus.MustNewConstMetric(metric.desc, metric.kind, metric.read(guest.Stream), guest.ID)
+		}
+		for _, limit := range metricLimits {
+			applies := 0.0
+			if string(limit) == guest.Stream.Limit {
+				applies = 1
+			}
+			out <- prometheus.MustNewConstMetric(limitMetric, prometheus.GaugeValue, applies, guest.ID, string(limit))
+		}
+	}
+	out <- prometheus.MustNewConstMetric(guestsMetric, prometheus.GaugeValue, float64(len(guests)))
+	out <- prometheus.MustNewConstMetric(encodersMetric, prometheus.GaugeValue, float64(len(feeds)))
+}
