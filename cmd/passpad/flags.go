@@ -17,7 +17,9 @@ type hostFlags struct {
 	Source     source       `placeholder:"S" help:"screen, screen:N or demo (screen; demo where there is no display)."`
 	FPS        frameRate    `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight  height       `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
+	MinHeight  height       `placeholder:"N" help:"Least picture height on a thin link; below it, frame rate falls (270)."`
 	MaxBitrate bitrate      `default:"15M" placeholder:"R" help:"Most bits a second of picture for each guest: 6M, 800k (${default})."`
+	Uplink     uplinkRate   `placeholder:"RATE" help:"Most bits a second for all guests together, players first: 20M (no limit)."`
 	Preset     preset       `default:"auto" placeholder:"P" help:"An x264 preset, or the best that the CPU has room for (${default})."`
 	Seats      seatCount    `default:"4" placeholder:"N" help:"How many can play at once (${default})."`
 	Allow      rights       `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`

@@ -40,6 +40,8 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 		{"--source", []string{"screen:2", "Screen: 2"}, func(f *hostFlags) { f.Source = source{sourceScreen, 2} }},
 		{"--source", []string{"DEMO\r"}, func(f *hostFlags) { f.Source = source{kind: sourceDemo} }},
 		{"--max-height", []string{"720", "720P"}, func(f *hostFlags) { f.MaxHeight = 720 }},
+		{"--min-height", []string{"360", "360p"}, func(f *hostFlags) { f.MinHeight = 360 }},
+		{"--uplink", []string{"2000M", "2 Gbit/s"}, func(f *hostFlags) { f.Uplink = 2_000_000_000 }},
 		{"--fps", []string{"30", "30 fps"}, func(f *hostFlags) { f.FPS = 30 }},
 		{"--preset", []string{"VeryFast"}, func(f *hostFlags) { f.Preset = "veryfast" }},
 		{"--pads", []string{"Log"}, func(f *hostFlags) { f.Pads = padsLog }},
@@ -64,6 +66,10 @@ func TestBadValuesNameFlagAndCause(t *testing.T) {
 		{"--max-bitrate", "99k", "100k to 100M"},
 		{"--max-bitrate", "1G", "100k to 100M"},
 		{"--max-bitrate", "fast", "not a rate"},
+		{"--uplink", "20", "no unit"},
+		{"--uplink", "299k", "300k to 2000M"},
+		{"--uplink", "2001M", "300k to 2000M"},
+		{"--min-height", "0", "90 to 4320"},
 		{"--fps", "0", "1 to 240"},
 		{"--fps", "59.94", "whole number"},
 		{"--max-height", "4321", "90 to 4320"},
@@ -103,6 +109,31 @@ func TestDemoWithholdsTheKeyboard(t *testing.T) {
 	}
 	if notes := strings.Join(s.notes, "\n"); !strings.Contains(notes, "keyboard") || !strings.Contains(notes, "mouse does nothing") {
 		t.Errorf("got notes %q", notes)
+	}
+}
+
+func TestMinHeightAboveMaxHeightIsNotedOnlyIfGiven(t *testing.T) {
+	for args, want := range map[string]struct {
+		minHeight int
+		noted     bool
+	}{
+		"--max-height 180":                  {0, false},
+		"--max-height 360 --min-height 360": {360, false},
+		"--max-height 360 --min-height 720": {720, true},
+	} {
+		flags, err := parseHost(strings.Fields("--source demo --uplink 5M " + args)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, err := prepare(flags)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.close()
+		noted := strings.Contains(strings.Join(s.notes, "\n"), "never shrinks")
+		if noted != want.noted || s.config.MinHeight != want.minHeight || s.config.Uplink != 5_000_000 {
+			t.Errorf("%s: got %+v, %q", args, s.config, s.notes)
+		}
 	}
 }
 

@@ -29,6 +29,7 @@ Examples:
 	passpad host
 	passpad host --source demo
 	passpad host --source screen:2 --max-height 720 --max-bitrate 6M
+	passpad host --uplink 20M --min-height 360
 	passpad host --allow pad,keyboard --seats 1
 	passpad host --listen 127.0.0.1:47800 --pads log --json`
 }

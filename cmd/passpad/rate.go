@@ -8,10 +8,16 @@ import (
 	"strings"
 )
 
-const minBitrate, maxBitrate = 100_000, 100_000_000
+const (
+	minBitrate, maxBitrate = 100_000, 100_000_000
+	minUplink, maxUplink   = 300_000, 2_000_000_000
+)
 
-// bitrate is in bits a second.
-type bitrate int
+// Rates are in bits a second.
+type (
+	bitrate    int
+	uplinkRate int
+)
 
 var (
 	ratePattern = regexp.MustCompile(`(?i)^(\d*\.?\d+)\s*([kmg]?)(|b|bps|b/s|bits?|bits?/s)$`)
@@ -19,6 +25,14 @@ var (
 )
 
 func (b *bitrate) UnmarshalText(raw []byte) error {
+	return parseRate(b, raw, minBitrate, maxBitrate)
+}
+
+func (u *uplinkRate) UnmarshalText(raw []byte) error {
+	return parseRate(u, raw, minUplink, maxUplink)
+}
+
+func parseRate[T ~int](into *T, raw []byte, least, most float64) error {
 	text := strings.TrimSpace(string(raw))
 	if strings.Contains(text, ",") {
 		return fmt.Errorf("%q is ambiguous: a comma may mark decimals or thousands. Write 2.5M or 2500k", text)
@@ -34,11 +48,11 @@ func (b *bitrate) UnmarshalText(raw []byte) error {
 	number, _ := strconv.ParseFloat(match[1], 64) // an overflow gives infinity, which is out of range
 	bits := math.Round(number * rateScales[prefix])
 	switch {
-	case prefix == "" && unit == "" && bits > 0 && bits < minBitrate:
+	case prefix == "" && unit == "" && bits > 0 && bits < least:
 		return fmt.Errorf("%q is ambiguous: it has no unit. Add M or k, as in 6M or 800k", text)
-	case bits < minBitrate || bits > maxBitrate:
-		return fmt.Errorf("%q is out of range. Choose from 100k to 100M", text)
+	case bits < least || bits > most:
+		return fmt.Errorf("%q is out of range. Choose from %gk to %gM", text, least/1e3, most/1e6)
 	}
-	*b = bitrate(bits)
+	*into = T(bits)
 	return nil
 }

@@ -27,6 +27,8 @@ func prepare(flags hostFlags) (*setup, error) {
 		Console:    string(flags.Addresses.Console),
 		FPS:        int(flags.FPS),
 		MaxHeight:  int(flags.MaxHeight),
+		MinHeight:  int(flags.MinHeight),
+		Uplink:     int(flags.Uplink),
 		MaxBitrate: int(flags.MaxBitrate),
 		Preset:     string(flags.Preset),
 		Seats:      int(flags.Seats),
@@ -43,6 +45,10 @@ func prepare(flags hostFlags) (*setup, error) {
 			s.note(fmt.Sprintf("Warning: the links will not survive a restart: %v. Set --state-dir.", err))
 		}
 		s.config.StateDir = dir
+	}
+	if flags.MinHeight > flags.MaxHeight {
+		s.note(fmt.Sprintf("Note: --min-height %d is above --max-height %d, so the picture never shrinks: a thin link loses frame rate instead.",
+			flags.MinHeight, flags.MaxHeight))
 	}
 	if s.config.Allow&agent.RightMouse != 0 {
 		s.note("Note: the mouse right is granted, but the mouse does nothing yet.")

@@ -106,9 +106,13 @@ func (b *board) guestRows(room int) []string {
 	if len(b.guests) == 0 {
 		rows[1] = "Nobody is connected yet."
 	}
+	roomForStreams := len(rows)+2*len(b.guests)+len(b.pads) <= room
 	for _, guest := range b.guests {
 		// The name is last, so that it can neither shift nor pass for anything else.
 		rows = append(rows, fmt.Sprintf("  %-10s %s", role(guest), displayName(guest.Name)))
+		if roomForStreams && guest.Stream.Height > 0 {
+			rows = append(rows, "    "+streamText(guest.Stream))
+		}
 	}
 	for _, seat := range slices.Sorted(maps.Keys(b.pads)) {
 		rows = append(rows, b.pads[seat])

@@ -72,6 +72,35 @@ func TestDemoKeepsLinksAndListsGuests(t *testing.T) {
 	}
 }
 
+func TestStreamsShowWhileEveryGuestStillFits(t *testing.T) {
+	b := newBoard(false)
+	b.setGuests([]agent.Guest{
+		{ID: "1", Stream: agent.Stream{Height: 1080, FPS: 60, Bitrate: 15_000_000, Limit: "none"}},
+		{ID: "2", Name: "last", Stream: agent.Stream{Height: 360, FPS: 30, Bitrate: 840_000, Limit: "device"}},
+	})
+	shown := text(b, 80, 24)
+	for _, want := range []string{"1080p60 15.0 Mbit/s, full quality", "360p30 0.8 Mbit/s, limit: their device"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("no %q in:\n%s", want, shown)
+		}
+	}
+	if shown := text(b, 80, 9); !strings.Contains(shown, "last") || strings.Contains(shown, "Mbit") {
+		t.Errorf("a low window shows:\n%s", shown)
+	}
+}
+
+func TestFiguresAreLinesButNeverNotes(t *testing.T) {
+	var out strings.Builder
+	full := &screen{}
+	for _, view := range []View{Commentary(&out, Share{}), full} {
+		Log(view).Warn("slow")
+		Log(view).Info("stream", "guest", "a", "height", 720)
+	}
+	if out.String() != "Warning: slow\nStream: guest=a height=720\n" || !slices.Equal(full.board.notes, []string{"Warning: slow"}) {
+		t.Errorf("got lines %q and notes %q", &out, full.board.notes)
+	}
+}
+
 func TestWarningsOutrankTheQRCodeUntilAKey(t *testing.T) {
 	b := newBoard(true)
 	b.addNote("Warning: first" + strings.Repeat("\n  a command", 5))

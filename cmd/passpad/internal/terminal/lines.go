@@ -69,4 +69,6 @@ func (l *lines) Note(text string) {
 	fmt.Fprintln(l.out, harmlessLines(text))
 }
 
+func (l *lines) Figures(text string) { l.Note(text) }
+
 func (*lines) Close() {}

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// figuresMessage marks the agent's routine record of one guest's stream.
+const figuresMessage = "stream"
+
 // Log turns all but debugging records into notes on a view.
 func Log(view View) *slog.Logger { return slog.New(noteHandler{view: view}) }
 
@@ -33,6 +36,10 @@ func (h noteHandler) Handle(_ context.Context, record slog.Record) error {
 	}
 	record.Attrs(add)
 
+	if record.Message == figuresMessage && record.Level < slog.LevelWarn {
+		h.view.Figures("Stream: " + strings.Join(details, " "))
+		return nil
+	}
 	text := "Warning: " + record.Message
 	if record.Level < slog.LevelWarn {
 		text = "Note: " + record.Message

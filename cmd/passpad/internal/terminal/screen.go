@@ -66,6 +66,9 @@ func (s *screen) Note(text string) {
 	s.update(func(b *board) { b.addNote(harmlessLines(text)) })
 }
 
+// Figures would crowd out the warnings, and the list of guests has them already.
+func (*screen) Figures(string) {}
+
 func (s *screen) Close() {
 	close(s.closed)
 	s.keys.Close()

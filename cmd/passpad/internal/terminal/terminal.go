@@ -25,6 +25,8 @@ type View interface {
 	Event(agent.Event) error
 	// Note shows a warning or a hint, which may have several lines.
 	Note(text string)
+	// Figures shows a routine line about a stream, unless the view has those figures on show anyway.
+	Figures(text string)
 	// Close leaves the terminal as it was found, with the notes still there to read.
 	Close()
 }
@@ -37,6 +39,19 @@ func Open(out *os.File, share Share, room func() agent.Room) View {
 		}
 	}
 	return &lines{out: out, share: share, links: true, names: map[string]string{}}
+}
+
+var limitNames = map[string]string{
+	"network": "network", "host": "this CPU", "uplink": "--uplink", "device": "their device", "saver": "data saver",
+}
+
+// streamText is short enough to stand beside the QR code in 80 columns.
+func streamText(s agent.Stream) string {
+	text := fmt.Sprintf("%dp%d %.1f Mbit/s", s.Height, s.FPS, float64(s.Bitrate)/1e6)
+	if name, limited := limitNames[s.Limit]; limited {
+		return text + ", limit: " + name
+	}
+	return text + ", full quality"
 }
 
 func padText(event agent.PadEvent) string {
