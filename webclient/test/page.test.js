@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { codeIn } from "../src/player/link";
 import { loadSettings, saveSettings } from "../src/player/settings";
-import { badgeFor, endingFor, noticeFor } from "../src/player/wording";
+import { nextShape } from "../src/player/shape";
+import { badgeFor, endingFor, noticeFor, statsRows } from "../src/player/wording";
 
 function storage(text) {
   return () => ({
@@ -18,10 +19,28 @@ test("a code is found in a fragment, a pasted link or typed text", () => {
   assert.deepEqual(typed.map(codeIn), ["AB-CD", "AB-CD", "ab cd", "ab%", "", ""]);
 });
 
-test("a name is remembered", () => {
+test("a name and a cap are remembered", () => {
   const open = storage(null);
-  saveSettings(open, { name: "<b>ö</b>" });
-  assert.deepEqual(loadSettings(open), { name: "<b>ö</b>" });
+  saveSettings(open, { name: "<b>ö</b>", maxBitrate: 500_000 });
+  assert.deepEqual(loadSettings(open), { name: "<b>ö</b>", maxBitrate: 500_000 });
+});
+
+test("a missing or unknown cap is off, and costs no other setting", () => {
+  for (const cap of ["", ',"maxBitrate":7', ',"maxBitrate":"500000"']) {
+    assert.deepEqual(loadSettings(storage(`{"version":1,"name":"x"${cap}}`)), { name: "x", maxBitrate: 0 });
+  }
+});
+
+test("the picture's shape holds through rounding, and follows a new source", () => {
+  const shape = nextShape(0, 1366, 768);
+  assert.equal(shape, 1366 / 768);
+  assert.deepEqual([nextShape(shape, 480, 270), nextShape(shape, 0, 0)], [shape, shape]);
+  assert.equal(nextShape(shape, 1280, 800), 1.6);
+});
+
+test("the overlay names the limit, and has a dash for one that it does not know", () => {
+  const named = ["network", "host", "uplink", "new"].map((limit) => statsRows(limit).at(-1)[1]);
+  assert.deepEqual(named, ["The network", "The host’s CPU", "The host’s uplink", "–"]);
 });
 
 test("corrupt, foreign or blocked storage gives the defaults", () => {
@@ -30,7 +49,7 @@ test("corrupt, foreign or blocked storage gives the defaults", () => {
   };
   saveSettings(blocked, { name: "x" });
   const damaged = [null, "{", "null", '{"version":2,"name":"x"}', '{"version":1,"name":7}'].map(storage);
-  for (const open of [blocked, ...damaged]) assert.deepEqual(loadSettings(open), { name: "" });
+  for (const open of [blocked, ...damaged]) assert.deepEqual(loadSettings(open), { name: "", maxBitrate: 0 });
 });
 
 test("each failure offers the way on that can cure it, in the host's words", () => {

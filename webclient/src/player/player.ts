@@ -4,7 +4,9 @@ import { find, setText } from "./dom";
 import { showKeyLegend } from "./key-legend";
 import { codeIn } from "./link";
 import { offerNameDialog } from "./name-dialog";
+import { offerSaverDialog } from "./saver-dialog";
 import { loadSettings, saveSettings } from "./settings";
+import { holdShape } from "./shape";
 import { SoundButtons } from "./sound-buttons";
 import { StatsPanel } from "./stats-panel";
 import { Toolbar } from "./toolbar";
@@ -12,7 +14,7 @@ import { TouchPad } from "./touch-pad";
 import { badgeFor, type Ending, endingFor, noCode, noticeFor, type Situation } from "./wording";
 
 const calm: Situation = {
-  status: { rights: [], pads: [], notice: "" },
+  status: { rights: [], pads: [], limit: "none", notice: "" },
   stalled: false,
   paused: false,
   unknownPads: [],
@@ -34,6 +36,8 @@ export class Player {
       () => this.settings.name,
       (name) => this.rename(name),
     );
+    offerSaverDialog(this.settings.maxBitrate, (cap) => this.setMaxBitrate(cap));
+    holdShape(find("video"));
   }
 
   /** Joins the room that the address names, leaving any other. */
@@ -44,8 +48,13 @@ export class Player {
       this.end(noCode);
       return;
     }
-    const { name } = this.settings;
-    const client = new Client({ url: location.href, code, name, video: find("video"), audio: find("audio") });
+    const client = new Client({
+      url: location.href,
+      code,
+      ...this.settings,
+      video: find("video"),
+      audio: find("audio"),
+    });
     this.client = client;
     client.on("playing", () => {
       this.curtain.lift();
@@ -83,6 +92,12 @@ export class Player {
     this.join();
   }
 
+  private setMaxBitrate(cap: number): void {
+    this.settings.maxBitrate = cap;
+    saveSettings(() => localStorage, this.settings);
+    this.client?.setMaxBitrate(cap);
+  }
+
   private end(ending: Ending): void {
     this.leave();
     this.curtain.showEnding(ending, codeIn(location.hash));
@@ -91,6 +106,7 @@ export class Player {
   private showStatus(status: Status): void {
     this.toolbar.setBadge(badgeFor(status));
     this.touchPad.setAllowed(status.rights.includes("pad"));
+    this.stats.setLimit(status.limit);
     showKeyLegend(status.rights);
     this.notify({ status });
   }

@@ -1,8 +1,12 @@
+import { saverCaps } from "./saver";
+
 const storageKey = "passpad";
 const version = 1;
 
 export interface Settings {
   name: string;
+  /** The data saver's cap. Settings that were saved without it have it off. */
+  maxBitrate: number;
 }
 
 /** A function, because a browser that blocks storage throws as soon as it is named. */
@@ -12,11 +16,16 @@ type OpenStorage = () => Pick<Storage, "getItem" | "setItem">;
 export function loadSettings(open: OpenStorage): Settings {
   try {
     const saved = JSON.parse(open().getItem(storageKey) ?? "{}");
-    if (saved.version === version && typeof saved.name === "string") return { name: saved.name };
+    if (saved.version === version) {
+      return {
+        name: typeof saved.name === "string" ? saved.name : "",
+        maxBitrate: saverCaps.includes(saved.maxBitrate) ? saved.maxBitrate : 0,
+      };
+    }
   } catch {
     // Settings are a convenience, and must never keep a guest out.
   }
-  return { name: "" };
+  return { name: "", maxBitrate: 0 };
 }
 
 export function saveSettings(open: OpenStorage, settings: Settings): void {

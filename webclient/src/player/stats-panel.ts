@@ -1,9 +1,10 @@
-import type { Stats } from "../sdk";
+import type { Limit, Stats } from "../sdk";
 import { create, find, setPressed } from "./dom";
 import { statsRows } from "./wording";
 
 export class StatsPanel {
   private readonly panel = find("#stats");
+  private limit: Limit = "none";
 
   constructor(onToggle: (open: boolean) => void) {
     const button = find("#stats-button");
@@ -19,8 +20,13 @@ export class StatsPanel {
     return !this.panel.hidden;
   }
 
+  /** It shows with the next figures. */
+  setLimit(limit: Limit): void {
+    this.limit = limit;
+  }
+
   show(stats?: Stats): void {
-    const cells = statsRows(stats).flatMap(([name, value]) => [create("dt", name), create("dd", value)]);
+    const cells = statsRows(this.limit, stats).flatMap(([name, value]) => [create("dt", name), create("dd", value)]);
     this.panel.replaceChildren(...cells);
   }
 }

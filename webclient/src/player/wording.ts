@@ -1,5 +1,5 @@
 // What the page says in each situation.
-import type { Failure, FailureCode, Stats, Status } from "../sdk";
+import type { Failure, FailureCode, Limit, Stats, Status } from "../sdk";
 
 /** A screen with no picture, and the way on that it offers. */
 export interface Ending {
@@ -58,8 +58,17 @@ export function noticeFor({ status, stalled, paused, unknownPads }: Situation): 
   return paused && status.pads.length > 0 ? "Your controls are paused. Click the picture to play on." : "";
 }
 
+const limits: Record<Limit, string> = {
+  none: "Nothing",
+  network: "The network",
+  host: "The host’s CPU",
+  uplink: "The host’s uplink",
+  device: "This device",
+  saver: "Your data saver",
+};
+
 /** Each figure's name and value; dashes until there are any. */
-export function statsRows(stats?: Stats): [string, string][] {
+export function statsRows(limit: Limit, stats?: Stats): [string, string][] {
   const ms = (value?: number) => (value === undefined ? "–" : `${Math.round(value)} ms`);
   const estimated = stats?.delayEstimated && stats.delayMs !== undefined;
   return [
@@ -69,5 +78,6 @@ export function statsRows(stats?: Stats): [string, string][] {
     ["Size", stats ? `${stats.width}×${stats.height}` : "–"],
     ["Bitrate", stats ? `${(stats.bitsPerSecond / 1e6).toFixed(2)} Mbit/s` : "–"],
     ["Loss", stats ? `${(stats.loss * 100).toFixed(1)}%` : "–"],
+    ["Limited by", limits[limit] ?? "–"],
   ];
 }

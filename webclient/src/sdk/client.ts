@@ -12,6 +12,7 @@ import {
   protocolVersion,
   type Status,
 } from "./protocol";
+import { Ceiling } from "./quality/ceiling";
 import { openSignalling } from "./signalling";
 import { StatsMonitor } from "./stats/monitor";
 import type { Stats } from "./stats/summary";
@@ -22,6 +23,8 @@ export interface ClientOptions {
   /** The room code, as typed. */
   code: string;
   name?: string;
+  /** A cap on the picture, in bits a second, to save data. */
+  maxBitrate?: number;
   video: HTMLVideoElement;
   audio: HTMLAudioElement;
 }
@@ -30,7 +33,7 @@ export interface ClientEvents extends InputNews {
   welcome: { guest: string; name: string };
   /** The first picture is showing. */
   playing: undefined;
-  /** Rights, seats or the host's notice changed. */
+  /** Rights, seats, the picture's limit or the host's notice changed. */
   status: Status;
   sound: Sound;
   /** Whether the host has gone quiet. It may come back. */
@@ -47,10 +50,13 @@ export class Client extends Emitter<ClientEvents> {
   private readonly media: Media;
   private readonly input: BrowserInput;
   private peer?: Peer;
+  private ceiling?: Ceiling;
+  private maxBitrate: number;
   private monitor?: StatsMonitor;
 
   constructor(private readonly options: ClientOptions) {
     super();
+    this.maxBitrate = options.maxBitrate ?? 0;
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
     this.input = new BrowserInput(
       {
@@ -78,7 +84,10 @@ export class Client extends Emitter<ClientEvents> {
     video.addEventListener("playing", () => this.emit("playing", undefined), { once: true, signal });
     if (!window.RTCPeerConnection) this.end(failures.noWebRTC);
     else if (!decodesH264()) this.end(failures.noH264);
-    else this.peer = this.createPeer(send);
+    else {
+      this.peer = this.createPeer(send);
+      this.ceiling = new Ceiling(this.peer, () => this.maxBitrate, signal);
+    }
   }
 
   /** Leaves the room, and frees all that this client holds. */
@@ -95,12 +104,18 @@ export class Client extends Emitter<ClientEvents> {
     this.media.setMuted(muted);
   }
 
+  /** Caps the picture, in bits a second; 0 lifts the cap. */
+  setMaxBitrate(bitrate: number): void {
+    this.maxBitrate = bitrate;
+    this.ceiling?.send();
+  }
+
   /** Sets the state of on-screen controls. They share a seat with the keys and the first pad. */
   setTouchPad(state: PadState): void {
     this.input.setTouchPad(state);
   }
 
-  /** Switches `stats` events on or off. While off, nothing is measured. */
+  /** Switches `stats` events on or off. While off, nothing is done for each frame. */
   measure(on: boolean): void {
     this.monitor?.stop();
     this.monitor = undefined;
@@ -112,6 +127,7 @@ export class Client extends Emitter<ClientEvents> {
     return new Peer({
       signal,
       track: (track) => this.media.attach(track),
+      controlOpen: () => this.ceiling?.send(),
       control: (message) => this.onControl(message),
       packet: (packet) => this.input.receive(packet),
       state: (state) => {
@@ -141,8 +157,8 @@ export class Client extends Emitter<ClientEvents> {
     else if (message.type === "pong") this.monitor?.onPong(message);
   }
 
-  private setStatus({ rights, pads, notice }: Partial<Status>): void {
-    const status = { rights: rights ?? [], pads: pads ?? [], notice: notice ?? "" };
+  private setStatus({ rights, pads, limit, notice }: Partial<Status>): void {
+    const status = { rights: rights ?? [], pads: pads ?? [], limit: limit ?? "none", notice: notice ?? "" };
     this.input.setRights(status.rights);
     this.emit("status", status);
   }

@@ -4,5 +4,5 @@ export { type KeyBinding, keyMap } from "./input/keymap";
 export type { ButtonName, Control, PadState } from "./input/pad";
 export { atRest, merge, press, tilt } from "./input/pad";
 export type { Sound } from "./media";
-export type { Failure, FailureCode, Right, SeatedPad, Status } from "./protocol";
+export type { Failure, FailureCode, Limit, Right, SeatedPad, Status } from "./protocol";
 export type { Stats } from "./stats/summary";

@@ -1,5 +1,6 @@
-import { type HostControl, type PageSignal, parseMessage } from "./protocol";
+import { type HostControl, type PageControl, type PageSignal, parseMessage } from "./protocol";
 import { withStereo } from "./sdp";
+import type { Totals } from "./stats/summary";
 
 // A few packets. Behind more than that, a packet would be stale before it left.
 const maxBufferedInputBytes = 512;
@@ -7,6 +8,7 @@ const maxBufferedInputBytes = 512;
 export interface PeerHandlers {
   signal(message: PageSignal): void;
   track(track: MediaStreamTrack): void;
+  controlOpen(): void;
   control(message: HostControl): void;
   packet(packet: Uint8Array): void;
   state(state: RTCPeerConnectionState): void;
@@ -26,6 +28,7 @@ export class Peer {
   constructor(private readonly handlers: PeerHandlers) {
     this.connection.ontrack = ({ track }) => handlers.track(track);
     this.connection.onconnectionstatechange = () => handlers.state(this.connection.connectionState);
+    this.control.onopen = () => handlers.controlOpen();
     this.control.onmessage = ({ data }) => {
       const message = parseMessage<HostControl>(data);
       if (message) handlers.control(message);
@@ -54,12 +57,15 @@ export class Peer {
     return true;
   }
 
-  ping(now: number): void {
-    if (this.control.readyState === "open") this.control.send(JSON.stringify({ type: "ping", sent: now }));
+  /** Does nothing unless the channel is open. */
+  sendControl(message: PageControl): void {
+    if (this.control.readyState === "open") this.control.send(JSON.stringify(message));
   }
 
-  report(): Promise<RTCStatsReport> {
-    return this.connection.getStats();
+  /** Undefined until the picture arrives. */
+  async pictureTotals(): Promise<Totals | undefined> {
+    const report = await this.connection.getStats();
+    return [...report.values()].find(({ type, kind }) => type === "inbound-rtp" && kind === "video");
   }
 
   close(): void {

@@ -32,9 +32,13 @@ export interface SeatedPad {
   player: number;
 }
 
+/** What keeps the picture from being better. `host` is its CPU, and `uplink` the streamer's cap. */
+export type Limit = "none" | "network" | "host" | "uplink" | "device" | "saver";
+
 export interface Status {
   rights: Right[];
   pads: SeatedPad[];
+  limit: Limit;
   notice: string;
 }
 
@@ -52,6 +56,8 @@ export type PageSignal =
   | { type: "join"; protocol: number; code: string; name: string }
   | { type: "answer"; generation: number; sdp: string }
   | { type: "candidate"; generation: number; candidate: string };
+
+export type PageControl = { type: "ping"; sent: number } | { type: "ceiling"; height: number; bitrate: number };
 
 export type HostControl = ({ type: "pong" } & Pong) | ({ type: "status" } & Partial<Status>);
 

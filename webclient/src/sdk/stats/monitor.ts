@@ -41,10 +41,9 @@ export class StatsMonitor {
   }
 
   private async sample(): Promise<void> {
-    this.peer.ping(performance.now());
-    const report = await this.peer.report();
+    this.peer.sendControl({ type: "ping", sent: performance.now() });
+    const totals = await this.peer.pictureTotals();
     if (this.stopped) return;
-    const totals = [...report.values()].find(({ type, kind }) => type === "inbound-rtp" && kind === "video");
     if (this.totals && totals) this.onStats(summarise(this.totals, totals, this.ages, this.clock.roundTripMs));
     this.totals = totals;
     this.ages = [];

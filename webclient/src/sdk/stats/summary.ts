@@ -16,9 +16,14 @@ export interface Stats {
 /** The running totals that the browser keeps for a received picture. */
 export type Totals = Partial<RTCInboundRtpStreamStats>;
 
+/** How much each total has grown. One that the browser lacks has not. */
+export function gainBetween(before: Totals, after: Totals): (name: keyof Totals) => number {
+  return (name) => Math.max(0, Number(after[name] ?? 0) - Number(before[name] ?? 0));
+}
+
 /** Compares two readings of the totals. `ages` holds the delay of each frame shown between them. */
 export function summarise(before: Totals, after: Totals, ages: number[], roundTripMs: number | undefined): Stats {
-  const gain = (name: keyof Totals) => Math.max(0, Number(after[name] ?? 0) - Number(before[name] ?? 0));
+  const gain = gainBetween(before, after);
   const ratio = (part: number, whole: number) => (whole > 0 ? part / whole : 0);
   const seconds = gain("timestamp") / 1000;
   const frames = gain("framesDecoded");

@@ -1,0 +1,32 @@
+import { create, find, setPressed } from "./dom";
+import { describeCap, saverCaps } from "./saver";
+
+/** Lets the guest cap the picture's bitrate. */
+export function offerSaverDialog(initial: number, onChoose: (cap: number) => void): void {
+  const dialog = find<HTMLDialogElement>("#saver-dialog");
+  const opener = find("#saver-button");
+  const choices = saverCaps.map((cap) => {
+    const button = create("button", ...describeCap(cap).map((text) => create("span", text)));
+    button.onclick = () => {
+      show(cap);
+      onChoose(cap);
+      dialog.close();
+    };
+    return button;
+  });
+
+  function show(chosen: number): void {
+    opener.classList.toggle("on", chosen > 0);
+    choices.forEach((button, i) => {
+      button.autofocus = saverCaps[i] === chosen;
+      setPressed(button, button.autofocus);
+    });
+  }
+
+  show(initial);
+  find("#saver-choices").append(...choices);
+  opener.onclick = () => dialog.showModal();
+  find("#saver-close").onclick = () => dialog.close();
+  // The keys belong to the game again.
+  dialog.onclose = () => opener.blur();
+}

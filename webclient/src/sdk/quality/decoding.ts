@@ -1,0 +1,107 @@
+import { gainBetween, type Totals } from "../stats/summary";
+
+// Load is a frame's decode time as a share of the time between frames.
+const overloaded = 0.85;
+const comfortable = 0.6;
+const leastDecodedShare = 0.85;
+// Fewer frames than this in a reading are a still screen or a stall, and say nothing of the device.
+const leastFrames = 10;
+
+// These count readings, which are a second apart.
+const lowerAfter = 4;
+const firstRaiseAfter = 10;
+const longestRaiseAfter = 320;
+const raiseHoldsAfter = 60;
+// After a loss, whole frames wait undecoded until a keyframe comes.
+const lossLingers = 3;
+
+// The next rung has at most 81% of the pixels. A decode time that stays this near the last is not work.
+const sameTimeWithin = 0.1;
+const latencyMargin = 1.3;
+
+interface Reading {
+  height: number;
+  decodeSeconds: number;
+  load: number;
+  /** Frames arrived whole and were not decoded, with no loss to explain it. */
+  behind: boolean;
+}
+
+/** Decides, from the browser's totals once a second, how tall a picture this device can decode in time. */
+export class DecodeBudget {
+  /** The readings that caused each step down, tallest first. */
+  private readonly failures: Reading[] = [];
+  private totals?: Totals;
+  private sinceLoss = Infinity;
+  private sinceRaise = Infinity;
+  private raiseAfter = firstRaiseAfter;
+  private strained = 0;
+  private easy = 0;
+  /** A decode time that is known to be a hardware decoder's pipeline, which a smaller picture does not shorten. */
+  private latencySeconds = 0;
+
+  /** The tallest picture wanted, or 0 for any. */
+  get height(): number {
+    const failure = this.failures.at(-1);
+    return failure ? failure.height - 1 : 0;
+  }
+
+  /** `totals` is undefined for a second that must not count, as when the page was hidden. */
+  add(totals: Totals | undefined): void {
+    const reading = this.totals && totals && this.read(this.totals, totals);
+    this.totals = totals;
+    if (!reading) {
+      this.strained = 0;
+      return;
+    }
+    const { height, decodeSeconds, behind } = reading;
+    const load = decodeSeconds > this.latencySeconds ? reading.load : 0;
+    const failure = this.failures.at(-1);
+    const roomAbove = failure && !behind && load * (failure.height / height) ** 2 < comfortable;
+    this.strained = behind || load > overloaded ? this.strained + 1 : 0;
+    this.easy = roomAbove ? this.easy + 1 : 0;
+    this.sinceRaise++;
+    if (this.strained >= lowerAfter) this.lower(reading);
+    else if (this.easy >= this.raiseAfter) this.raise();
+  }
+
+  private read(before: Totals, after: Totals): Reading | undefined {
+    const gain = gainBetween(before, after);
+    this.sinceLoss = gain("packetsLost") + gain("nackCount") > 0 ? 0 : this.sinceLoss + 1;
+    const [received, decoded, seconds] = [gain("framesReceived"), gain("framesDecoded"), gain("timestamp") / 1000];
+    const height = after.frameHeight;
+    if (!height || height !== before.frameHeight || received < leastFrames || seconds === 0) return undefined;
+    const behind = decoded < leastDecodedShare * received;
+    if (behind && this.sinceLoss <= lossLingers && decoded < leastFrames) return undefined;
+    const decodeSeconds = decoded > 0 ? gain("totalDecodeTime") / decoded : 0;
+    const load = (decodeSeconds * received) / seconds;
+    return { height, decodeSeconds, load, behind: behind && this.sinceLoss > lossLingers };
+  }
+
+  private lower(reading: Reading): void {
+    this.strained = 0;
+    const last = this.failures.at(-1);
+    if (last && reading.height >= last.height) return; // the host has no lower rung
+    if (last && isLatency(last, reading)) {
+      this.latencySeconds = latencyMargin * reading.decodeSeconds;
+      this.failures.pop();
+      return;
+    }
+    if (this.sinceRaise < raiseHoldsAfter) this.raiseAfter = Math.min(2 * this.raiseAfter, longestRaiseAfter);
+    else if (this.sinceRaise < Infinity) this.raiseAfter = firstRaiseAfter;
+    this.sinceRaise = Infinity;
+    this.failures.push(reading);
+  }
+
+  private raise(): void {
+    this.failures.pop();
+    this.easy = 0;
+    this.sinceRaise = 0;
+  }
+}
+
+/** Whether a decoder takes as long over a smaller picture, yet keeps up with both. */
+function isLatency(larger: Reading, smaller: Reading): boolean {
+  const change = Math.abs(smaller.decodeSeconds / larger.decodeSeconds - 1);
+  return !larger.behind && !smaller.behind && change < sameTimeWithin;
+}
