@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
 const ms = time.Millisecond

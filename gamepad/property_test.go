@@ -2,22 +2,14 @@ package gamepad
 
 import (
 	"cmp"
-	"flag"
-	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
-)
 
-// TestMain fixes the seed, unless the command line gives another.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/passpad/passpad/internal/rig/seeded"
+)
 
 type arrival struct {
 	at     time.Duration

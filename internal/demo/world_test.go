@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/passpad/passpad/gamepad"
+	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
 // duel has four idle people, with the second unshielded and straight to the right of the first.

@@ -8,19 +8,18 @@ const (
 	// contestEnd is longer than the pauses that TCP makes by itself.
 	contestEnd    = 700 * time.Millisecond
 	contestMemory = 5 * time.Second
-	// fairShare is what is claimed of a link that a download shares.
-	fairShare = 0.45
+	// Of a link that a download shares, all guests together hold at least stakeShare and grow to fairShare.
+	stakeShare, fairShare = 0.33, 0.45
+	// contestLoss is what a full queue drops anyway. Only more than that cuts into the stake.
+	contestLoss = 0.1
 )
 
 // contest notices a queue that is not ours. A download fills any queue, so a sender that yields to delay would
 // yield until it starved.
 type contest struct {
 	competing bool
-	// stake is the rate to compete from: a fair share of what was sent before the queue came.
-	stake float64
 
-	queued   bool
-	lastFree float64
+	queued bool
 	// mark is the queue's height since it last fell a good way, at markSent and after markCuts cuts.
 	mark                 time.Duration
 	markSent             moment
@@ -31,7 +30,7 @@ type contest struct {
 // update reports whether a contest has just begun.
 func (c *contest) update(s linkState, cuts int) bool {
 	if s.clear() {
-		c.queued, c.lastFree = false, s.sending
+		c.queued = false
 		c.competing = c.competing && s.lastSent-c.lastHigh < contestEnd
 		return false
 	}
@@ -51,6 +50,6 @@ func (c *contest) update(s linkState, cuts int) bool {
 	if c.competing || s.lastSent-c.markSent < proof || cuts-c.markCuts < proofCuts {
 		return false
 	}
-	c.competing, c.stake = true, min(max(c.lastFree, startRate), fairShare*s.burstRate)
+	c.competing = true
 	return true
 }

@@ -73,7 +73,7 @@ func (e *Estimator) SetWanted(rate int) {
 }
 
 // SetNeighbours says how many other guests are behind the same bottleneck. A probe finds their room as well as ours.
-func (e *Estimator) SetNeighbours(count int) { e.prober.neighbours = count }
+func (e *Estimator) SetNeighbours(count int) { e.rate.neighbours = count }
 
 // Rebalance trades rate with those neighbours: it adds to the estimate what was taken from theirs, or the reverse.
 func (e *Estimator) Rebalance(by int) {

@@ -28,8 +28,8 @@ const (
 )
 
 type lossVerdict struct {
-	kind      lossKind
-	delivered float64
+	kind            lossKind
+	delivered, loss float64
 }
 
 // lossJudge is the loss-based part. Loss with no queue may be the radio's, or a policer's or a short buffer's.
@@ -97,7 +97,7 @@ func (j *lossJudge) judge(outcomes []outcome, explained bool, now moment) lossVe
 		return lossVerdict{kind: lossCongestive}
 	case spread && loss > min(1.5*j.random+lossMargin, maxRandomLoss):
 		j.tally.from, j.onTrial = now, loss
-		return lossVerdict{lossSuspected, bitRate(t.bytes, t.last-t.from)}
+		return lossVerdict{lossSuspected, bitRate(t.bytes, t.last-t.from), loss}
 	}
 	j.random += (min(loss, j.random+lossMargin/4) - j.random) / 8
 	return lossVerdict{}

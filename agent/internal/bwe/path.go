@@ -16,6 +16,7 @@ const (
 	// and the drift between two clocks.
 	baseBuckets, baseBucket = 10, 2 * time.Second
 	backToBack              = 500 * time.Microsecond
+	lingerTime              = 600 * time.Millisecond
 	minTolerance            = 6 * time.Millisecond
 )
 
@@ -23,7 +24,8 @@ const (
 type linkState struct {
 	// queue is the delay that stands at the bottleneck, and tolerance what jitter alone could explain.
 	queue, tolerance time.Duration
-	falling          bool
+	// lingering is true once for a short queue that has not emptied in a long while.
+	falling, lingering bool
 	// The latest packets left at offered, from firstSent to lastSent, and arrived at delivered.
 	offered, delivered  float64
 	firstSent, lastSent moment
@@ -37,10 +39,10 @@ func (s linkState) clear() bool { return s.queue <= s.tolerance }
 // congested needs a real queue besides the trend, which jitter and stalls also move.
 // A longer queue needs no trend: one that is full, or that filled slowly, has none.
 func (s linkState) congested() bool {
-	return s.queue > 2*s.tolerance || !s.clear() && s.trend == overuse
+	return s.queue > 2*s.tolerance || s.lingering || !s.clear() && s.trend == overuse
 }
 
-func (s linkState) draining() bool { return s.falling || s.delivered > 1.1*s.offered }
+func (s linkState) draining() bool { return !s.lingering && (s.falling || s.delivered > 1.1*s.offered) }
 
 // carried is what the link lets through of a rate. Under a mild overload the measure is discounted, since over so
 // short a time it depends on where the frames fell.
@@ -59,6 +61,8 @@ type path struct {
 
 	queue, roundTrip time.Duration
 	lastTrip         time.Duration
+	lastEmpty        moment
+	lingered         bool
 	// A frame's packets leave together and arrive spread out, which shows the bottleneck's speed for free.
 	burstBytes, burstSeconds float64
 }
@@ -119,6 +123,13 @@ func (p *path) state(jitter time.Duration) linkState {
 	} else {
 		p.roundTrip += (p.lastTrip - p.roundTrip) / 16
 	}
+
+	if queue <= minTolerance+jitter/2 {
+		p.lastEmpty, p.lingered = last.sent, false
+	}
+	// Only once, since a new route looks the same.
+	state.lingering = !p.lingered && !state.falling && last.sent-p.lastEmpty > lingerTime
+	p.lingered = p.lingered || state.lingering
 
 	state.queue, state.firstSent, state.lastSent = p.queue, first.sent, last.sent
 	state.delivered = bitRate(bytes, last.arrival-first.arrival)

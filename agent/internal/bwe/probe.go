@@ -37,10 +37,9 @@ type cluster struct {
 }
 
 type prober struct {
-	cluster    cluster // idle while its rate is 0
-	proven     bool
-	neighbours int
-	length     time.Duration
+	cluster cluster // idle while its rate is 0
+	proven  bool
+	length  time.Duration
 
 	gap         time.Duration
 	last        moment
@@ -105,7 +104,7 @@ func (p *prober) conclude(r *rateControl, reported int64, now moment) {
 	case c.hinted:
 		p.gap = min(2*p.gap, maxProbeGap)
 	}
-	if r.rate > 0.7*c.rate && r.rate < r.most && p.neighbours == 0 {
+	if r.rate > 0.7*c.rate && r.rate < r.most && r.neighbours == 0 {
 		p.launch(r, false)
 	} else {
 		p.proven = true
@@ -127,7 +126,7 @@ func (p *prober) consider(r *rateControl, s linkState, now moment) {
 	case p.raised && now-p.last > regretTime:
 		p.raised, p.gap = false, minProbeGap
 	}
-	crowded := p.neighbours > 0 && s.burstRate < probeGain*float64(1+p.neighbours)*r.rate
+	crowded := r.neighbours > 0 && r.slice < probeGain*r.rate
 	if p.cluster.rate > 0 || r.rate >= r.most || r.competing || crowded || r.nearCliff(now) || !s.clear() {
 		return
 	}

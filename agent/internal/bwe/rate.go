@@ -30,6 +30,9 @@ type rateControl struct {
 	// beforeTrial is the rate to go back to if a cut for loss turns out to have been needless.
 	beforeTrial float64
 	sending     float64
+	// slice is the bottleneck's speed, divided among this guest and their neighbours behind it.
+	neighbours int
+	slice      float64
 	// cliff is a rate past which packets were lost with no queue to warn of it.
 	cliff      float64
 	cliffUntil moment
@@ -53,12 +56,12 @@ func (r *rateControl) nearCliff(now moment) bool {
 
 func (r *rateControl) follow(s linkState, now moment) {
 	elapsed := clamp(now-r.updated, 0, time.Second).Seconds()
-	r.updated, r.sending, r.drain = now, s.sending, 1
+	r.updated, r.sending, r.drain, r.slice = now, s.sending, 1, s.burstRate/float64(1+r.neighbours)
 	if s.sending < idleShare*r.rate && s.offered < idleShare*r.rate && s.delivered > backOff*s.offered {
 		return // a still screen says nothing about the link
 	}
 	if r.contest.update(s, r.cuts) {
-		r.set(max(r.rate, r.contest.stake))
+		r.set(max(r.rate, stakeShare*r.slice))
 	}
 	switch {
 	case r.competing:
@@ -93,7 +96,7 @@ func (r *rateControl) compete(s linkState, elapsed float64, now moment) {
 	switch {
 	case s.delivered < 0.5*s.offered && s.firstSent > r.lastCut:
 		r.cut(max(backOff*s.delivered, r.rate/2), now) // the link itself has shrunk
-	case !s.clear() && !r.applicationLimited() && r.rate < fairShare*s.burstRate:
+	case !s.clear() && !r.applicationLimited() && r.rate < fairShare*r.slice:
 		r.set(r.rate + 2*creep*math.Sqrt(r.rate)*elapsed)
 	}
 }
@@ -102,12 +105,16 @@ func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
 	switch verdict.kind {
 	case lossSuspected:
 		r.beforeTrial, r.capacity = r.rate, verdict.delivered
-		r.cut(backOff*verdict.delivered, now)
+		least := 0.0
+		if r.competing && verdict.loss < contestLoss {
+			least = stakeShare * r.slice
+		}
+		r.cut(max(backOff*verdict.delivered, least), now)
 	case lossRandom:
 		r.set(max(r.rate, r.beforeTrial))
 		r.capacity = 0
 	case lossCongestive:
-		if !r.competing {
+		if now > r.remembered { // a download's full queue is no cliff
 			r.cliff, r.cliffUntil = r.capacity, now+cliffMemory
 		}
 	case lossNothing:

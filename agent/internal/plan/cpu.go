@@ -56,12 +56,7 @@ func (p *Planner) load(r rung) float64 {
 
 // roomFor reports whether the host can afford a feed of the guest's own.
 func (p *Planner) roomFor(guest *Guest) bool {
-	bitrate := guest.steady
-	if !guest.Link.Proven {
-		bitrate = p.ceiling(guest)
-	}
-	moving := Source{FPS: p.source.FPS}
-	load := p.load(p.rungs[view{bitrate: bitrate, top: max(p.cpu.top, p.topRung(guest)), source: moving}.best(p.rungs, leaveBelow)])
+	load := p.load(p.rungs[p.rungAlone(guest, leaveBelow)])
 	others := 0
 	for _, feed := range p.feeds {
 		if feed != guest.Feed || len(feed.Members) > 1 {

@@ -55,13 +55,15 @@ func (f *Feed) deciders(without *Guest) iter.Seq[*Guest] {
 func (p *Planner) fitness(guest *Guest, feed *Feed, now time.Time) float64 {
 	fitness := 1.0
 	for other := range feed.deciders(guest) {
-		wants, rung := other.steady, max(p.topRung(other), p.cpu.top)
+		wants, rung := other.steady, p.rungAlone(other, leaveBelow)
+		if guest.Feed == feed {
+			rung = p.rungAlone(other, climbAbove)
+		}
 		if other.rider {
 			wants, rung = min(wants, feed.steady), max(rung, feed.ladder.rung)
 		}
 		switch {
-		case guest.troubled(now) && !other.troubled(now), p.topRung(guest) > max(rung, feed.ladder.rung),
-			p.topRung(guest) > rung && guest.Feed == feed:
+		case guest.troubled(now) && !other.troubled(now), p.topRung(guest) > rung:
 			return 0
 		case other.Player && !guest.Player: // the feed will not come down to meet a watcher
 			if guest.steady < feed.steady*19/20 {
@@ -112,7 +114,7 @@ func (p *Planner) equal(guest *Guest, now time.Time) *Feed {
 		return nil
 	}
 	for other := range feed.deciders(nil) {
-		if p.topRung(other) > max(p.topRung(guest), p.cpu.top) {
+		if p.topRung(other) > p.rungAlone(guest, leaveBelow) {
 			return nil
 		}
 	}
@@ -165,6 +167,15 @@ func (p *Planner) promote(guest *Guest, now time.Time) {
 	if guest.better.held(worthIt && guest.Link.Proven, wait, now) {
 		guest.settled = p.rehouse(guest, now)
 	}
+}
+
+// rungAlone is where a moving picture would stand on a feed of the guest's own.
+func (p *Planner) rungAlone(guest *Guest, bitsPerPixel float64) int {
+	alone := view{bitrate: p.hoped(guest), top: max(p.cpu.top, p.topRung(guest)), source: Source{FPS: p.source.FPS}}
+	if alone.bitrate >= p.ceiling(guest) {
+		bitsPerPixel = leaveBelow
+	}
+	return alone.best(p.rungs, bitsPerPixel)
 }
 
 func (p *Planner) rescueRung() int { return rungWithin(p.rungs, rescueHeight) }

@@ -142,15 +142,9 @@ func (p *Planner) order(feed *Feed, now time.Time) {
 	for guest := range feed.deciders(nil) {
 		steady, usable, mostUsable = min(steady, guest.steady), min(usable, guest.usable), max(mostUsable, guest.usable)
 		top = max(top, p.topRung(guest))
-		// Starting small and stepping up a moment later would cost every good link a keyframe and a blurred start.
-		if !guest.Link.Proven && !guest.capped {
-			hoped = min(hoped, p.ceiling(guest))
-		} else {
-			hoped = min(hoped, guest.steady)
+		if h := p.hoped(guest); h <= hoped {
+			hoped, atCeiling = h, h >= p.ceiling(guest)
 		}
-	}
-	for guest := range feed.deciders(nil) {
-		atCeiling = atCeiling && (guest.steady > hoped || hoped >= p.ceiling(guest))
 	}
 	if feed.rescue {
 		top = max(top, p.rescueRung())
@@ -162,6 +156,15 @@ func (p *Planner) order(feed *Feed, now time.Time) {
 		feed.EncodeTime = 0
 	}
 	feed.Size, feed.FPS = chosen.size, chosen.fps
+}
+
+// hoped is the bitrate to choose a size by. Until a link is proven that is the ceiling: starting small and stepping
+// up a moment later would cost every good link a keyframe and a blurred start.
+func (p *Planner) hoped(guest *Guest) int {
+	if !guest.Link.Proven && !guest.capped {
+		return p.ceiling(guest)
+	}
+	return guest.steady
 }
 
 func (p *Planner) ceiling(guest *Guest) int {

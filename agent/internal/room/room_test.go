@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
 func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {

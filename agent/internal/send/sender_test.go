@@ -10,6 +10,8 @@ import (
 	"github.com/pion/rtp"
 	"github.com/pion/rtp/codecs"
 	"pgregory.net/rapid"
+
+	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
 var (
