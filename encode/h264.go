@@ -56,7 +56,7 @@ func NewH264(config VideoConfig) (Video, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	rate := newRateControl(config.Bitrate, config.FPS)
+	rate := newRateControl(config.Bitrate, config.FPS, config.Width*config.Height)
 	library, err := openX264(config, x264Options(config), rate.plan())
 	if err != nil {
 		return nil, fmt.Errorf("open x264 at %dx%d: %w", config.Width, config.Height, err)

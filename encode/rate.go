@@ -6,7 +6,8 @@ const (
 	// sharpestQP is where sharpening stops, so that a still picture comes to cost almost nothing.
 	sharpestQP = 12
 	coarsestQP = 51
-	openingQP  = 26
+	// usualQP is what usualBitsPerPixel buys in a moving game, from which the first frame's QP is guessed.
+	usualQP, usualBitsPerPixel = 26, 0.1
 
 	// qpPerDoubling is how far QP moves when a frame misses its size by a factor of two. In theory 6
 	// undoes the miss at once, but a coarse frame makes the next one dearer, and that would oscillate.
@@ -39,16 +40,17 @@ type rateControl struct {
 	// share is what each frame adds to the buffer, and saved what is left there for the next, in bits.
 	share, saved float64
 	qp           float64
+	usualShare   float64
+	begun        bool
 	// starved is what x264 has left unspent while repeating pictures, and rescue the size of the last
 	// frame that was forced through to end that, in bits.
 	starved, rescue float64
 }
 
-func newRateControl(bitsPerSecond, fps int) rateControl {
-	r := rateControl{fps: float64(fps), qp: openingQP}
+func newRateControl(bitsPerSecond, fps, pixels int) rateControl {
+	r := rateControl{fps: float64(fps), usualShare: usualBitsPerPixel * float64(pixels)}
 	r.slack = clamp(0.05*r.fps, 0.25, 1.5)
 	r.setBitrate(bitsPerSecond)
-	r.saved = r.slack * r.share
 	return r
 }
 
@@ -56,8 +58,11 @@ func (r *rateControl) setBitrate(bitsPerSecond int) {
 	// The worst second spends its shares and empties a full buffer too. A little more is held back
 	// because x264 can overrun the buffer in a frame's last rows.
 	share := 0.99 * float64(bitsPerSecond) / (r.fps + r.slack)
-	if r.share > 0 {
+	if r.begun {
 		r.qp = clamp(r.qp-qpPerRateDoubling*math.Log2(share/r.share), sharpestQP, coarsestQP)
+	} else {
+		r.qp = clamp(usualQP-qpPerRateDoubling*math.Log2(share/r.usualShare), sharpestQP, coarsestQP)
+		r.saved = r.slack * share
 	}
 	r.share = share
 	r.saved = min(r.saved, r.slack*share)
@@ -84,6 +89,7 @@ func (r *rateControl) rescuing() bool { return r.starved > max(2*r.rescue, r.sha
 
 // record takes a frame's size, and the QP at which x264 really coded it.
 func (r *rateControl) record(bits int, qp float64, keyframe bool) {
+	r.begun = true
 	switch {
 	case r.rescuing():
 		r.starved, r.rescue = 0, float64(bits)
@@ -100,7 +106,7 @@ func (r *rateControl) record(bits int, qp float64, keyframe bool) {
 	}
 	// Aim for a buffer that is part full: savings beyond a full one are lost, and an empty one blurs.
 	wanted := r.share + max(r.saved-0.6*full, -r.share)/3
-	next := r.qp + max(qpPerDoubling*math.Log2(float64(bits)/wanted), -max(maxSharpening, (r.qp-openingQP)/3))
+	next := r.qp + max(qpPerDoubling*math.Log2(float64(bits)/wanted), -max(maxSharpening, (r.qp-usualQP)/3))
 	if float64(bits) > r.share/2 {
 		// x264 often raises some rows a little, and following that would ratchet the QP up.
 		// A wide gap means a harder scene.

@@ -15,7 +15,7 @@ const (
 
 const (
 	// Moving costs the guest a keyframe, and a shared feed's other guests too.
-	leaveFeedAfter, changeFeedAfter = 1500 * time.Millisecond, 3 * time.Second
+	leaveFeedAfter, changeFeedAfter = 1500 * time.Millisecond, 2 * time.Second
 	firstChangeAfter                = 300 * time.Millisecond
 	rescueHeight                    = 360
 	// A guest who needs a second keyframe within troubleSpan is kept apart until they have needed none for as long.
