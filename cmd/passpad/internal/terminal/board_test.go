@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/passpad/passpad/agent"
+	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
 const playLink, watchLink = "http://192.168.1.20:47800/#K7M2Q-9XW4T", "http://192.168.1.20:47800/#B3C4D-5E6F7"
