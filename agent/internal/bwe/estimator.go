@@ -17,7 +17,7 @@ const (
 	// The estimate may run this far ahead of what is wanted, so that a keyframe needs no pacing where there is room.
 	headroom = 1.6
 	// proofTime ends the start even if no probe has given an answer.
-	proofTime = 2 * time.Second
+	proofTime = 1500 * time.Millisecond
 )
 
 // moment is a time since the estimator's start, or a reading of the guest's clock.
@@ -141,7 +141,7 @@ func (e *Estimator) Estimate(now time.Time) Estimate {
 	estimate := Estimate{
 		Rate: int(e.rate.rate), Usable: int(max(MinRate, e.rate.rate*min(share, e.rate.drain))),
 		Loss: e.loss.background(), RoundTrip: e.path.roundTrip, Queue: e.path.queue,
-		Proven: e.prober.proven || e.rate.cuts > 0 || at > proofTime, Stalled: stalled, Shallow: e.rate.nearCliff(at),
+		Proven: e.prober.proven || at > proofTime, Stalled: stalled, Shallow: e.rate.nearCliff(at),
 	}
 	if e.rate.cuts > 0 {
 		estimate.LastCut = e.epoch.Add(e.rate.lastCut)

@@ -10,6 +10,8 @@ const (
 	probeTimeout              = 2 * time.Second
 	// A probe that filled the link has found its capacity, of which this much is taken.
 	capacityShare = 0.9
+	// A browser that is still starting up reads packets late, which looks like a slow link. So that takes repeating.
+	startFailures = 3
 
 	// A probe is due soon if frames arrive as if there were room; now and then on a still screen; else seldom,
 	// since on a full link each delays a frame or two. Probes that mislead make the next one wait longer.
@@ -22,9 +24,9 @@ const (
 
 // cluster is a short run of packets sent faster than the estimate, to see whether they arrive as fast.
 type cluster struct {
-	rate   float64
-	length time.Duration
-	hinted bool
+	rate          float64
+	length        time.Duration
+	hinted, asked bool
 
 	packets         int
 	bytes           int64
@@ -37,10 +39,13 @@ type cluster struct {
 }
 
 type prober struct {
-	cluster cluster // idle while its rate is 0
-	proven  bool
-	length  time.Duration
+	cluster  cluster // idle while its rate is 0
+	proven   bool
+	failures int
+	length   time.Duration
 
+	// gap is the wait for the next probe, learnt while frames arrived at burstRate.
+	burstRate   float64
 	gap         time.Duration
 	last        moment
 	raised      bool
@@ -51,16 +56,18 @@ func newProber() prober {
 	return prober{cluster: cluster{rate: firstProbeGain * startRate, length: minProbeTime}, gap: minProbeGap}
 }
 
-// due returns when the cluster wants its next packet.
+// due returns when the cluster wants its next packet. It does not begin before it is asked, since only a sender
+// that asks can fill it.
 func (p *prober) due() (at moment, probing bool) {
 	c := &p.cluster
+	c.asked = true
 	return c.start + time.Duration(8*float64(c.bytes)/max(c.rate, 1)*float64(time.Second)), c.rate > 0 && c.ended == 0
 }
 
 // sent reports whether a packet is part of a cluster.
 func (p *prober) sent(size int, seq int64, now moment) bool {
 	c := &p.cluster
-	if c.rate == 0 || c.ended > 0 {
+	if c.rate == 0 || !c.asked || c.ended > 0 {
 		return false
 	}
 	if c.packets == 0 {
@@ -93,9 +100,9 @@ func (p *prober) conclude(r *rateControl, reported int64, now moment) {
 		return
 	}
 	p.cluster, p.last = cluster{}, now
-	result, valid := c.result()
-	before := r.rate
-	if valid && (result > 1.1*before && r.lastCut <= c.start || !p.proven && result < before) {
+	sent, received, valid := c.result()
+	before, result := r.rate, min(sent, capacityShare*received)
+	if valid && (result > 1.1*before && r.lastCut <= c.start || !p.proven && received < min(before, backOff*sent)) {
 		r.set(result)
 	}
 	switch {
@@ -104,18 +111,20 @@ func (p *prober) conclude(r *rateControl, reported int64, now moment) {
 	case c.hinted:
 		p.gap = min(2*p.gap, maxProbeGap)
 	}
-	if r.rate > 0.7*c.rate && r.rate < r.most && r.neighbours == 0 {
+	grew := r.rate > 0.7*c.rate || r.rate > 1.5*before
+	if !grew {
+		p.failures++
+	}
+	if !r.ample() && r.neighbours == 0 && (grew || !p.proven && p.failures < startFailures) {
 		p.launch(r, false)
 	} else {
 		p.proven = true
 	}
 }
 
-func (c cluster) result() (rate float64, valid bool) {
-	sent := min(c.rate, bitRate(c.bytes, c.end-c.start))
-	received := bitRate(c.arrivedBytes, c.lastArrival-c.firstArrival)
+func (c cluster) result() (sent, received float64, valid bool) {
 	valid = c.arrivals >= minProbePackets-1 && 5*c.arrivals >= 4*c.packets
-	return min(sent, capacityShare*received), valid
+	return min(c.rate, bitRate(c.bytes, c.end-c.start)), bitRate(c.arrivedBytes, c.lastArrival-c.firstArrival), valid
 }
 
 func (p *prober) consider(r *rateControl, s linkState, now moment) {
@@ -123,16 +132,17 @@ func (p *prober) consider(r *rateControl, s linkState, now moment) {
 	switch {
 	case p.raised && r.cuts > p.cutsAtRaise:
 		p.raised, p.gap = false, min(4*p.gap, maxProbeGap)
-	case p.raised && now-p.last > regretTime:
+	case p.raised && now-p.last > regretTime, !p.raised && s.burstRate > probeGain*p.burstRate:
 		p.raised, p.gap = false, minProbeGap
 	}
 	crowded := r.neighbours > 0 && r.slice < probeGain*r.rate
-	if p.cluster.rate > 0 || r.rate >= r.most || r.competing || crowded || r.nearCliff(now) || !s.clear() {
+	if p.cluster.rate > 0 || r.ample() || r.competing || crowded || r.nearCliff(now) || !s.clear() {
 		return
 	}
 	quiet := now - max(p.last, r.lastCut)
 	hinted := s.burstRate > roomyBurst*r.rate && s.sending > idleShare*r.rate
 	if hinted && quiet > p.gap || r.applicationLimited() && quiet > max(p.gap, idleProbeGap) || now-p.last > max(p.gap, blindProbeGap) {
+		p.burstRate = s.burstRate
 		p.launch(r, hinted)
 	}
 }

@@ -12,7 +12,9 @@ const (
 	growth, creep = 0.08, 63
 	// The estimate grows only while most of it is used, and is not cut for a queue that so little cannot have made.
 	usedShare, idleShare = 0.65, 0.25
-	cliffMemory          = 30 * time.Second
+	// answerTime lets a cut reach the encoder, and other senders on the link make theirs.
+	answerTime  = 150 * time.Millisecond
+	cliffMemory = 30 * time.Second
 	// drainTime is how soon a standing queue is meant to be gone.
 	drainTime, minDrain = 400 * time.Millisecond, 0.5
 )
@@ -33,8 +35,9 @@ type rateControl struct {
 	// slice is the bottleneck's speed, divided among this guest and their neighbours behind it.
 	neighbours int
 	slice      float64
-	// cliff is a rate past which packets were lost with no queue to warn of it.
-	cliff      float64
+	// A cliff is a rate past which packets are lost with no queue to warn of it. It is forgotten in time,
+	// or when the bottleneck gets faster.
+	cliffSlice float64
 	cliffUntil moment
 
 	contest
@@ -47,11 +50,14 @@ func (r *rateControl) cut(to float64, now moment) {
 	r.cuts, r.lastCut = r.cuts+1, now
 }
 
+// ample says that a probe could find nothing of use.
+func (r *rateControl) ample() bool { return r.rate >= backOff*r.most }
+
 func (r *rateControl) applicationLimited() bool { return r.sending < usedShare*r.rate }
 
 // nearCliff means a policer, which lets a probe through, or a buffer too short for a whole frame.
 func (r *rateControl) nearCliff(now moment) bool {
-	return now < r.cliffUntil && r.rate < 1.5*r.cliff
+	return now < r.cliffUntil && r.slice < 2*r.cliffSlice
 }
 
 func (r *rateControl) follow(s linkState, now moment) {
@@ -60,7 +66,7 @@ func (r *rateControl) follow(s linkState, now moment) {
 	if s.sending < idleShare*r.rate && s.offered < idleShare*r.rate && s.delivered > backOff*s.offered {
 		return // a still screen says nothing about the link
 	}
-	if r.contest.update(s, r.cuts) {
+	if r.update(s, r.cuts) {
 		r.set(max(r.rate, stakeShare*r.slice))
 	}
 	switch {
@@ -76,7 +82,7 @@ func (r *rateControl) follow(s linkState, now moment) {
 func (r *rateControl) relieve(s linkState, now moment) {
 	r.drain = clamp(1-float64(s.queue-s.tolerance)/float64(drainTime), minDrain, 1)
 	// Until packets sent after the last cut come back, only a further collapse is news.
-	answered := r.cuts == 0 || s.firstSent > r.lastCut
+	answered := r.cuts == 0 || s.firstSent > r.lastCut+answerTime
 	if !s.draining() && (answered || s.delivered < r.rate/2) {
 		r.capacity, r.beforeTrial = s.carried(min(r.rate, max(s.sending, s.delivered))), 0
 		r.cut(backOff*r.capacity, now)
@@ -115,7 +121,7 @@ func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
 		r.capacity = 0
 	case lossCongestive:
 		if now > r.remembered { // a download's full queue is no cliff
-			r.cliff, r.cliffUntil = r.capacity, now+cliffMemory
+			r.cliffSlice, r.cliffUntil = r.slice, now+cliffMemory
 		}
 	case lossNothing:
 	}
