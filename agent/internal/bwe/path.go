@@ -16,7 +16,7 @@ const (
 	// and the drift between two clocks.
 	baseBuckets, baseBucket = 10, 2 * time.Second
 	backToBack              = 500 * time.Microsecond
-	lingerTime              = 600 * time.Millisecond
+	lingerTime              = 450 * time.Millisecond
 	minTolerance            = 6 * time.Millisecond
 )
 
@@ -25,7 +25,7 @@ type linkState struct {
 	// queue is the delay that stands at the bottleneck, and tolerance what jitter alone could explain.
 	queue, tolerance time.Duration
 	// lingering is true once for a short queue that has not emptied in a long while.
-	falling, lingering bool
+	empty, falling, lingering bool
 	// The latest packets left at offered, from firstSent to lastSent, and arrived at delivered.
 	offered, delivered  float64
 	firstSent, lastSent moment
@@ -124,7 +124,7 @@ func (p *path) state(jitter time.Duration) linkState {
 		p.roundTrip += (p.lastTrip - p.roundTrip) / 16
 	}
 
-	if queue <= minTolerance+jitter/2 {
+	if state.empty = queue <= minTolerance+jitter/2; state.empty {
 		p.lastEmpty, p.lingered = last.sent, false
 	}
 	// Only once, since a new route looks the same.

@@ -13,12 +13,12 @@ const (
 	// A browser that is still starting up reads packets late, which looks like a slow link. So that takes repeating.
 	startFailures = 3
 
-	// A probe is due soon if frames arrive as if there were room; now and then on a still screen; else seldom,
-	// since on a full link each delays a frame or two. Probes that mislead make the next one wait longer.
+	// A probe is due soon if frames arrive as if there were room, now and then on a still screen or with a little room,
+	// and never on a full link, where it would delay frames. Probes that mislead make the next one wait longer.
 	minProbeGap, maxProbeGap = 400 * time.Millisecond, 16 * time.Second
 	idleProbeGap             = 5 * time.Second
-	blindProbeGap            = 10 * time.Second
-	roomyBurst               = 1.6
+	hopefulProbeGap          = 10 * time.Second
+	fullBurst, roomyBurst    = 1.3, 1.6
 	regretTime               = 2 * time.Second
 )
 
@@ -141,7 +141,9 @@ func (p *prober) consider(r *rateControl, s linkState, now moment) {
 	}
 	quiet := now - max(p.last, r.lastCut)
 	hinted := s.burstRate > roomyBurst*r.rate && s.sending > idleShare*r.rate
-	if hinted && quiet > p.gap || r.applicationLimited() && quiet > max(p.gap, idleProbeGap) || now-p.last > max(p.gap, blindProbeGap) {
+	idle := r.applicationLimited() && quiet > max(p.gap, idleProbeGap)
+	hopeful := s.burstRate > fullBurst*r.rate && now-p.last > max(p.gap, hopefulProbeGap)
+	if hinted && quiet > p.gap || idle || hopeful {
 		p.burstRate = s.burstRate
 		p.launch(r, hinted)
 	}

@@ -74,7 +74,7 @@ func (r *rateControl) follow(s linkState, now moment) {
 		r.compete(s, elapsed, now)
 	case s.congested():
 		r.relieve(s, now)
-	case s.clear() && s.trend == normal && !r.applicationLimited():
+	case s.empty && s.trend == normal && !r.applicationLimited():
 		r.grow(elapsed)
 	}
 }
