@@ -14,15 +14,22 @@ export const under = (limit) => ({ text: `< ${limit}`, isMet: (value) => value <
 /** One row of the report. Without a target it is only for information. */
 export const figure = (name, value, target) => ({ name, value, target: target?.text, met: target?.isMet(value) });
 
+/** A figure's `rivals`, if any, hold the same figure for other streamers, and get a column each. */
 export function markdownTable(figures) {
   const rounded = (value) => Number(value.toFixed(Math.abs(value) < 10 ? 3 : 1));
-  const rows = figures.map(({ name, value, target, met }) => [
+  const others = [...new Set(figures.flatMap(({ rivals }) => Object.keys(rivals ?? {})))];
+  const rows = figures.map(({ name, value, target, met, rivals }) => [
     name,
     Number.isFinite(value) ? rounded(value) : "not measured",
     target ?? "",
     target ? (met ? "met" : "**missed**") : "",
+    ...others.map((other) => (Number.isFinite(rivals?.[other]) ? rounded(rivals[other]) : "")),
   ]);
-  return [["Figure", "Measured", "Target", "Result"], ["---", "--:", "---", "---"], ...rows]
+  return [
+    ["Figure", "Measured", "Target", "Result", ...others],
+    ["---", "--:", "---", "---", ...others.map(() => "--:")],
+    ...rows,
+  ]
     .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }

@@ -1,39 +1,45 @@
-// The benchmark. Each file in suites/ exports `title` and `measure({ runs, seconds })`.
-import { readdirSync, writeFileSync } from "node:fs";
+// The benchmark. Each file in suites/ exports `title` and `measure(settings, savedResults)`,
+// and may export `defaults` for the settings.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { outPath, program } from "../rig/paths.mjs";
 import { markdownTable } from "./figures.mjs";
-import { buildBaseline, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
+import { readChoices } from "./network/choices.mjs";
+import { buildBaseline, buildStock, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
 import { watchStolenTime } from "./usage.mjs";
 
 const SUITES = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".mjs"));
-const USAGE = `usage: node e2e/bench/run.mjs [${SUITES.join("|")}]... [--runs 3] [--seconds 10]`;
+const USAGE = `usage: node e2e/bench/run.mjs [${SUITES.join("|")}]... [--runs 3] [--seconds 10]
+for network: [--only ROW,...] [--streamers passpad,gcc,fixed] [--screen 1280x720]`;
+const DEFAULTS = { runs: 3, seconds: 10 };
 
 function readArguments() {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: { runs: { type: "string", default: "3" }, seconds: { type: "string", default: "10" } },
-  });
-  for (const [name, text] of Object.entries(values)) {
+  const names = ["runs", "seconds", "only", "streamers", "screen"];
+  const options = Object.fromEntries(names.map((name) => [name, { type: "string" }]));
+  const { values, positionals } = parseArgs({ allowPositionals: true, options });
+  const settings = { choices: readChoices(values) };
+  for (const [name, text] of Object.entries(values).filter(([name]) => name in DEFAULTS)) {
     if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${name} takes a whole number from 1, not "${text}"`);
+    settings[name] = Number(text);
   }
   const unknown = positionals.find((name) => !SUITES.includes(name));
   if (unknown) throw new Error(`there is no suite "${unknown}"`);
-  const settings = { runs: Number(values.runs), seconds: Number(values.seconds) };
   return { suites: positionals.length > 0 ? positionals : SUITES, settings };
 }
 
-async function report(name, settings) {
+async function report(name, given) {
   const suite = await import(`./suites/${name}.mjs`);
-  const stolen = watchStolenTime();
-  const { figures, results } = await suite.measure(settings);
-  const machine = `${cpus().length} cores of ${cpus()[0].model}, with ${Math.round(100 * stolen())}% of their time taken by the hypervisor`;
+  const { choices, ...settings } = { ...DEFAULTS, ...suite.defaults, ...given };
   const file = outPath(`bench/${name}.json`);
+  const saved = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).results : {};
+  const stolen = watchStolenTime();
+  const { figures, results, shown = figures } = await suite.measure({ ...settings, ...choices }, saved);
+  const machine = `${cpus().length} cores of ${cpus()[0].model}, with ${Math.round(100 * stolen())}% of their time taken by the hypervisor`;
   writeFileSync(file, `${JSON.stringify({ date: new Date(), machine, ...settings, figures, results }, null, 2)}\n`);
   console.log(`\n## ${suite.title}\n\nMedians of ${settings.runs} × ${settings.seconds} s, on ${machine}.\n`);
-  console.log(`${markdownTable(figures)}\n`);
+  console.log(`${markdownTable(shown)}\n`);
   console.error(`saved ${file}`);
 }
 
@@ -51,6 +57,7 @@ try {
   } else {
     program("passpad");
     await buildBaseline();
+    if (request.suites.includes("network")) await buildStock();
     process.exitCode = restartIsolated();
   }
 } catch (error) {

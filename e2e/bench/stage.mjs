@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startHost } from "../rig/host.mjs";
-import { cachePath, program } from "../rig/paths.mjs";
+import { cachePath, program, ROOT } from "../rig/paths.mjs";
 import { run, start } from "../rig/process.mjs";
 import { startScreen } from "../rig/screen.mjs";
 import { startSound } from "../rig/sound.mjs";
@@ -21,6 +21,9 @@ export const isIsolated = process.env.PASSPAD_BENCH_ISOLATED === "1";
 /** Needs the network for Go's modules, so it comes before `restartIsolated`. */
 export const buildBaseline = () =>
   run("go", ["-C", here("baseline"), "build", "-buildvcs=false", "-o", cachePath("baseline"), "."]);
+
+export const buildStock = () =>
+  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-tags", "extlib", "-o", cachePath("stock"), "./e2e/bench/stock"]);
 
 /** Runs this command again in a network of its own, so that no packet leaves the machine. Returns its status. */
 export function restartIsolated() {
@@ -41,6 +44,7 @@ export async function furnishNamespace() {
   // Display numbers are claimed per network, so the socket files of the machine's own displays must be out of reach.
   mkdirSync("/tmp/.X11-unix", { recursive: true });
   await run("mount", ["-t", "tmpfs", "x11", "/tmp/.X11-unix"]);
+  await run("mount", ["-t", "tmpfs", "run", "/run"]); // where `ip netns` keeps its names
   await run("sysctl", ["-qw", "net.ipv6.conf.default.disable_ipv6=1"]);
   // Chromium gathers no candidates without a routed interface.
   const network = [
@@ -54,9 +58,9 @@ export async function furnishNamespace() {
   await run("ip", ["-batch", "-"], { input: `${network.join("\n")}\n` });
 }
 
-/** A 720p screen filled by the probe, and a sound server that plays a tone. */
-export async function startStage(scope, hertz = PROBE_HERTZ) {
-  const screen = await startScreen(scope, 1280, 720);
+/** A screen filled by the probe, and a sound server that plays a tone. */
+export async function startStage(scope, hertz = PROBE_HERTZ, size = [1280, 720]) {
+  const screen = await startScreen(scope, ...size);
   const sound = await startSound(scope);
   await run("pactl", ["load-module", "module-sine", "frequency=440"], { env: sound.env });
   const probe = await screen.startProbe(hertz);

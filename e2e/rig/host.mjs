@@ -7,10 +7,10 @@ import { eventually } from "./wait.mjs";
 const matches = (event, wanted) =>
   Object.entries(wanted).every(([key, want]) => (typeof want === "function" ? want(event[key]) : event[key] === want));
 
-/** Starts `passpad host` on loopback. It sees no display and no sound server but those given. */
-export async function startHost(scope, { screen, sound, flags = [] } = {}) {
+/** Starts `passpad host` on loopback, unless given an address. It sees no display and no sound server but those given. */
+export async function startHost(scope, { screen, sound, flags = [], address = "127.0.0.1" } = {}) {
   const args = [
-    ...["host", "--json", "--listen", "127.0.0.1:0", "--console", "127.0.0.1:0", "--pads", "log"],
+    ...["host", "--json", "--listen", `${address}:0`, "--console", "127.0.0.1:0", "--pads", "log"],
     ...["--state-dir", scope.folder(), "--source", screen ? "screen" : "demo", ...flags],
   ];
   const running = start(scope, "passpad", args, {

@@ -17,6 +17,8 @@ export function start(scope, name, args, env = {}) {
   const running = {
     pid: child.pid,
     stdin: child.stdin,
+    /** Resolves to [status, signal] once all of the output is in. */
+    closed: once(child, "close"),
     stdout: "",
     stderr: "",
     /** The whole lines of standard output so far. */
@@ -43,7 +45,7 @@ export function start(scope, name, args, env = {}) {
 
 /** Runs a program to its end and returns its standard output. */
 export async function run(name, args, { env = {}, input } = {}) {
-  const done = promisify(execFile)(program(name), args, { env: { ...process.env, ...env } });
+  const done = promisify(execFile)(program(name), args, { env: { ...process.env, ...env }, maxBuffer: 64 << 20 });
   done.child.stdin.on("error", () => {}).end(input); // the exit status tells why a program did not read
   return (await done).stdout;
 }

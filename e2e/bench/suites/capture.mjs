@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startChromium } from "../../rig/chromium.mjs";
+import { startRelay } from "../../rig/relay.mjs";
 import { startScreen } from "../../rig/screen.mjs";
 import { eventually } from "../../rig/wait.mjs";
 import { atLeast, atMost, figure, quantile } from "../figures.mjs";
-import { startRelay } from "../relay.mjs";
 import { alternate } from "../rounds.mjs";
 import { glass, startPasspad, startStage } from "../stage.mjs";
 import { cpuMs } from "../usage.mjs";
@@ -35,7 +35,7 @@ async function besideSound(scope, seconds, { hasSound, jitterMs }) {
   const { url } = await startPasspad(scope, { screen, sound: hasSound ? sound : undefined });
   const relay = await startRelay(scope, url, jitterMs);
   const seen = await glass(url, seconds, "--script", relay.script);
-  if (hasSound && relay.soundPackets === 0) throw new Error("no sound passed through the relay");
+  if (hasSound && relay.sent.sound === 0) throw new Error("no sound passed through the relay");
   return seen;
 }
 

@@ -1,8 +1,11 @@
-// A UDP relay between one browser and the host. SRTP leaves RTP headers clear, so it can tell sound from picture.
+// A UDP relay between one browser and the host. SRTP leaves RTP headers clear, so it can tell the packets' kinds apart.
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 
-const OPUS_PAYLOAD_TYPE = 111;
+/** By the payload types of the host's offer. */
+const KINDS = { 63: "sound", 111: "sound", 102: "picture", 103: "resend", 118: "repair" };
+const HEADER_BYTES = 28;
+const QUEUE_MS = 200;
 
 /** Runs in the page: the relay becomes the host's only candidate, and the host learns none of the browser's. */
 function detour(port) {
@@ -19,11 +22,21 @@ function detour(port) {
   };
 }
 
-function kindOf(packet) {
-  const payloadType = packet[1] & 0x7f;
-  const isRTCP = payloadType >= 64 && payloadType < 96;
-  if (packet[0] >> 6 !== 2 || isRTCP) return "other";
-  return payloadType === OPUS_PAYLOAD_TYPE ? "sound" : "picture";
+const kindOf = (packet) => (packet[0] >> 6 === 2 && KINDS[packet[1] & 0x7f]) || "other";
+
+/** Runs each action at its time, in the order given. */
+function delayLine(scope) {
+  const waiting = [];
+  let timer;
+  function release() {
+    while (waiting[0]?.at <= performance.now()) waiting.shift().action();
+    timer = waiting.length > 0 && setTimeout(release, waiting[0].at - performance.now());
+  }
+  scope.defer(() => clearTimeout(timer));
+  return (at, action) => {
+    waiting.push({ at, action });
+    if (!timer) release();
+  };
 }
 
 /** Relays to the host at `url`, and holds each sound packet for a random time of up to `soundJitterMs`. */
@@ -36,20 +49,37 @@ export async function startRelay(scope, url, soundJitterMs = 0) {
     for (const timer of held) clearTimeout(timer);
     socket.close();
   });
+  const later = delayLine(scope);
 
   let guest;
+  let freeAt = 0;
   const arrivals = new Map();
+  const counters = () => ({ sound: 0, picture: 0, resend: 0, repair: 0, other: 0 });
   const relay = {
-    soundPackets: 0,
-    /** For glass.mjs's --script. */
-    script: `(${detour})(${socket.address().port})`,
+    /** The path from host to guest, which may be changed at any time. `loseEvery` is by kind: 1 loses all. */
+    delayMs: 0,
+    kbps: Number.POSITIVE_INFINITY,
+    loseEvery: {},
+
+    /** Packets from the host, and those of them that `loseEvery` took, by kind. */
+    sent: counters(),
+    lost: counters(),
+    /** How many frames the host has sent. */
+    frames: () => arrivals.size,
+    /** To be run in the page. */
+    script: `(${detour})(${socket.address().port});`,
     /** The capture times, in ms, of the frames that passed between two moments. */
     captureTimes([from, until]) {
       const stamps = [...arrivals].filter(([, at]) => at >= from && at < until).map(([stamp]) => stamp);
       return stamps.map((stamp) => ((stamp - stamps[0]) >>> 0) / 90);
     },
   };
-  const toGuest = (packet) => socket.send(packet, guest.port, guest.address);
+  function toGuest(packet) {
+    const now = performance.now();
+    if (freeAt - now > QUEUE_MS) return;
+    freeAt = Math.max(freeAt, now) + (8 * (packet.length + HEADER_BYTES)) / relay.kbps;
+    later(freeAt + relay.delayMs, () => socket.send(packet, guest.port, guest.address));
+  }
   socket.on("message", (packet, sender) => {
     if (sender.port !== hostPort) {
       guest = sender;
@@ -57,7 +87,7 @@ export async function startRelay(scope, url, soundJitterMs = 0) {
     }
     const kind = kindOf(packet);
     if (kind === "picture" && !arrivals.has(packet.readUInt32BE(4))) arrivals.set(packet.readUInt32BE(4), Date.now());
-    if (kind === "sound") relay.soundPackets++;
+    if (++relay.sent[kind] % relay.loseEvery[kind] === 0) return relay.lost[kind]++;
     if (kind !== "sound" || soundJitterMs === 0) return toGuest(packet);
     const timer = setTimeout(() => {
       held.delete(timer);

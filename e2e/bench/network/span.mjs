@@ -1,0 +1,61 @@
+import { quantile } from "../figures.mjs";
+
+/** A longer wait for the next frame is a freeze, and counts whole. */
+const FREEZE_MS = 100;
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+
+/** What a trial's record says about the time between two of its seconds. Rates are Mbit/s, and delays ms. */
+export function span(record, fromSecond, untilSecond) {
+  const [from, until] = [fromSecond, untilSecond].map((second) => record.from + 1000 * second);
+  const within = (list) => list.filter(({ at }) => at >= from && at < until);
+  const [frames, crossings] = [within(record.frames), within(record.crossings)];
+  const ofFrames = (key) => frames.map((frame) => frame[key]);
+  const mbit = (bytes, ms = until - from) => bytes / 125 / ms;
+
+  const shown = [from, ...ofFrames("at"), until];
+  const gaps = shown.slice(1).map((at, i) => at - shown[i]);
+  const waits = crossings.flatMap(({ waits }) => Object.entries(waits).flatMap(([ms, n]) => Array(n).fill(Number(ms))));
+  // Each line of the link's log holds what crossed since the line before.
+  const loggedMs = crossings.at(-1)?.at - record.crossings.findLast(({ at }) => at < from)?.at;
+  const crossed = (key) => mbit(sum(crossings.map((each) => each[key])), loggedMs);
+
+  const totalsAt = (at) => record.totals.findLast(({ video }) => video.timestamp <= at) ?? record.totals[0];
+  const [first, last] = [totalsAt(from), totalsAt(until)];
+  const grew = (key, kind = "video") => (last[kind]?.[key] ?? 0) - (first[kind]?.[key] ?? 0);
+  const repairs = grew("retransmittedBytesReceived") + grew("fecBytesReceived");
+  const stream = record.streams.findLast(({ at }) => at < until);
+
+  return {
+    capacity: record.capacities.findLast(({ at }) => at <= from).mbit,
+    estimate: stream?.estimate / 1e6,
+    bitrate: stream?.bitrate / 1e6,
+    limit: stream?.limit,
+    udp: crossed("udp"),
+    tcp: crossed("tcp"),
+    queue: quantile(waits, 0.5),
+    overflow: sum(crossings.map((each) => each.overflow)),
+    picture: mbit(grew("bytesReceived") - repairs, grew("timestamp")),
+    repair: mbit(repairs, grew("timestamp")),
+    keyframes: grew("keyFramesDecoded"),
+    concealed: grew("concealedSamples", "audio") / grew("totalSamplesReceived", "audio"),
+    height: quantile(ofFrames("height"), 0.5),
+    leastHeight: quantile(ofFrames("height"), 0),
+    fps: (1000 * frames.length) / (until - from),
+    delay: quantile(ofFrames("lag"), 0.5),
+    p95: quantile(ofFrames("lag"), 0.95),
+    frozen: sum(gaps.filter((gap) => gap > FREEZE_MS)),
+  };
+}
+
+/** A span for each second. */
+export const timeline = (record, seconds) => Array.from({ length: seconds }, (_, s) => span(record, s, s + 1));
+
+export function timelineText(spans) {
+  const columns = Object.keys(spans[0]).filter((key) => key !== "leastHeight");
+  const text = (value) => (Number.isFinite(value) ? Number(value.toFixed(2)) : value || "-");
+  const line = (cells) =>
+    cells.map((cell, i) => String(cell).padStart(Math.max(7, columns[i - 1]?.length ?? 0))).join(" ");
+  return [["second", ...columns], ...spans.map((each, s) => [s, ...columns.map((key) => text(each[key]))])]
+    .map(line)
+    .join("\n");
+}

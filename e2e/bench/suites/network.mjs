@@ -1,0 +1,75 @@
+import { writeFileSync } from "node:fs";
+import { outPath } from "../../rig/paths.mjs";
+import { withScope } from "../../rig/scope.mjs";
+import { figure, median } from "../figures.mjs";
+import { plot } from "../network/plot.mjs";
+import { ROWS } from "../network/rows.mjs";
+import { timeline, timelineText } from "../network/span.mjs";
+import { STREAMERS } from "../network/streamers.mjs";
+import { runTrial } from "../network/trial.mjs";
+
+export const title = "Bad networks: passpad, beside pion's stock GCC and a fixed rate";
+export const defaults = { runs: 1 };
+
+/** A trial that fails has no numbers, so it meets no target, and the other rows go on. */
+async function tryRow(row, streamer, size) {
+  const about = { date: new Date(), screen: size.join("x") };
+  try {
+    const record = await withScope((scope) => runTrial(scope, row, STREAMERS[streamer], size));
+    const seconds = timeline(record, row.seconds);
+    console.error(`${timelineText(seconds)}\n${Math.round(100 * record.stolen)}% of the CPU's time was stolen`);
+    const seen = row.read({ ...record, fullHeight: size[1] }, row.seconds);
+    return { ...about, seen: { ...seen, stolen: record.stolen }, timeline: seconds };
+  } catch (error) {
+    console.error(`failed: ${error.message}`);
+    return { ...about, error: error.message, seen: {}, timeline: [] };
+  }
+}
+
+function middle(runs = []) {
+  const keys = Object.keys(runs[0]?.seen ?? {});
+  return Object.fromEntries(keys.map((key) => [key, median(runs.map(({ seen }) => seen[key]))]));
+}
+
+function figuresOf(name, results) {
+  const row = ROWS[name];
+  const listFor = (streamer) => {
+    const runs = results[name][streamer];
+    const references = results[row.reference]?.[streamer]?.filter(({ screen }) => screen === runs?.[0].screen);
+    const seen = middle(runs);
+    return [...row.figures(seen, middle(references)), ["share of the CPU's time stolen", seen.stolen]];
+  };
+  const [ours, gcc, fixed] = ["passpad", "gcc", "fixed"].map(listFor);
+  return ours.map(([what, value, target], i) => ({
+    ...figure(`${row.title}: ${what}`, value ?? Number.NaN, target),
+    row: name,
+    rivals: { "pion's GCC": gcc[i][1], "Fixed rate": fixed[i][1] },
+  }));
+}
+
+function savePlot(name, byStreamer) {
+  const timelines = Object.keys(STREAMERS)
+    .map((streamer) => [streamer, byStreamer[streamer]?.at(-1).timeline])
+    .filter(([, seconds]) => seconds?.length > 0);
+  if (timelines.length === 0) return;
+  writeFileSync(outPath(`bench/network-${name}.svg`), plot(ROWS[name].title, Object.fromEntries(timelines)));
+}
+
+/** Results are lists of runs, by row and streamer. Those not run now are kept from `saved`. */
+export async function measure({ runs, seconds, rows, streamers, size }, saved) {
+  const results = { ...saved };
+  for (const name of rows) {
+    const row = { seconds, ...ROWS[name] };
+    const fresh = {};
+    for (let run = 1; run <= runs; run++) {
+      for (const streamer of streamers ?? ["passpad", ...row.rivals]) {
+        console.error(`\nrun ${run} of ${runs}: ${name}, ${streamer}`);
+        fresh[streamer] = [...(fresh[streamer] ?? []), await tryRow(row, streamer, row.size ?? size)];
+      }
+    }
+    results[name] = { ...results[name], ...fresh };
+    savePlot(name, results[name]);
+  }
+  const figures = Object.keys(ROWS).flatMap((name) => (results[name] ? figuresOf(name, results) : []));
+  return { figures, results, shown: figures.filter(({ row }) => rows.includes(row)) };
+}

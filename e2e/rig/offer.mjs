@@ -1,0 +1,26 @@
+// Scripts for a page, which make Chromium negotiate like a browser that lacks a feature.
+
+function editOffer(codecs, extensions) {
+  const { setRemoteDescription } = RTCPeerConnection.prototype;
+  RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
+    let rest = sdp;
+    const remove = (start) => {
+      rest = rest.replace(new RegExp(`^a=${start}\\b.*\r\n`, "gm"), "");
+    };
+    for (const codec of codecs) {
+      const [, payloadType] = new RegExp(`^a=rtpmap:(\\d+) ${codec}/`, "im").exec(rest);
+      remove(`(rtpmap|fmtp|rtcp-fb):${payloadType}`);
+      rest = rest.replace(new RegExp(`^(m=.*SAVPF.*) ${payloadType}\\b`, "m"), "$1");
+    }
+    if (codecs.includes("flexfec-03")) {
+      remove(`ssrc:${/^a=ssrc-group:FEC-FR \d+ (\d+)/m.exec(rest)[1]}`);
+      remove("ssrc-group:FEC-FR");
+    }
+    for (const extension of extensions) remove(`extmap:.*/${extension}`);
+    return setRemoteDescription.call(this, { type, sdp: rest });
+  };
+}
+
+/** Takes codecs and header extensions, by name, out of the host's offer. */
+export const offerWithout = (codecs, extensions = []) =>
+  `(${editOffer})(${JSON.stringify(codecs)}, ${JSON.stringify(extensions)});`;
