@@ -13,7 +13,9 @@ const (
 	// The estimate grows only while most of it is used, and is not cut for a queue that so little cannot have made.
 	usedShare, idleShare = 0.65, 0.25
 	// answerTime lets a cut reach the encoder, and other senders on the link make theirs.
-	answerTime  = 150 * time.Millisecond
+	answerTime = 150 * time.Millisecond
+	// Loss is a cliff only if no queue has stood for cliffCalm: a download fills the queue first.
+	cliffCalm   = 3 * time.Second
 	cliffMemory = 30 * time.Second
 	// drainTime is how soon a standing queue is meant to be gone.
 	drainTime, minDrain = 400 * time.Millisecond, 0.5
@@ -120,7 +122,7 @@ func (r *rateControl) answerLoss(verdict lossVerdict, now moment) {
 		r.set(max(r.rate, r.beforeTrial))
 		r.capacity = 0
 	case lossCongestive:
-		if now > r.remembered { // a download's full queue is no cliff
+		if r.lastHigh == 0 || now-r.lastHigh > cliffCalm {
 			r.cliffSlice, r.cliffUntil = r.slice, now+cliffMemory
 		}
 	case lossNothing:
