@@ -50,12 +50,12 @@ func (p *protector) add(packet *Packet, opens block) {
 func (p *protector) open(b block, first *Packet) {
 	p.block, p.added = b, 0
 	for i := range b.repairs {
-		header := append(p.parity[i][:0], make([]byte, fecHeader)...)
+		p.parity[i] = append(p.parity[i][:0], make([]byte, fecHeader)...)
+		header := p.parity[i]
 		header[8] = 1 // one protected stream
 		binary.BigEndian.PutUint32(header[12:], first.Header.SSRC)
 		binary.BigEndian.PutUint16(header[16:], first.Header.SequenceNumber)
 		header[20] = 0x80 // the mask ends with this word
-		p.parity[i] = header
 	}
 }
 

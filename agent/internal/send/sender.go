@@ -164,6 +164,9 @@ func (s *Sender) nextOfPicture(now time.Time) *Packet {
 	}
 	next := s.pictures.Pop()
 	s.backlog -= len(next.payload)
+	if s.pictures.Len() == 0 {
+		s.recovery.overruns = 0
+	}
 	packet := s.wire.picture(next)
 	s.history.add(sent{waiting: next, seq: packet.Header.SequenceNumber, at: now})
 	s.fec.add(packet, next.opens)
@@ -174,11 +177,11 @@ func (s *Sender) nextOfPicture(now time.Time) *Packet {
 func (s *Sender) filler(now time.Time) (bool, time.Time) {
 	const knockInterval = 100 * time.Millisecond
 	switch {
-	case s.terms.Resend.SSRC == 0 || s.terms.PictureTransportID == 0 || s.totals.Frames == 0:
-		return false, time.Time{}
 	case s.estimate.Stalled:
 		knock := s.lastSent.Add(knockInterval)
 		return !now.Before(knock), knock
+	case s.terms.Resend.SSRC == 0 || s.terms.PictureTransportID == 0 || s.totals.Frames == 0:
+		return false, time.Time{}
 	}
 	return s.estimator.Filler(now)
 }

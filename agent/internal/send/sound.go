@@ -96,6 +96,7 @@ func (q *soundQueue) next() (payload []byte, position uint32, redundant bool) {
 	for i := range q.earlier.Len() {
 		red = append(red, q.earlier.At(i).opus...)
 	}
-	q.scratch = append(red, frame.opus...)
+	red = append(red, frame.opus...)
+	q.scratch = red
 	return q.scratch, frame.position, true
 }

@@ -26,7 +26,7 @@ type Terms struct {
 	Picture, Resend, Repair, Sound Stream
 	// RedundantSound is the payload type of RED.
 	RedundantSound uint8
-	// Header extensions: playout delay, and transport-wide sequence numbers.
+	// Header extensions, up to 14: playout delay, and transport-wide sequence numbers.
 	PlayoutDelayID, PictureTransportID, SoundTransportID uint8
 	// Origin is a random start for numbering and timestamps.
 	Origin uint32
@@ -100,8 +100,13 @@ func (w *wire) repair(payload []byte, timestamp uint32) *Packet {
 	return w.start(w.terms.Repair, w.repairs.count(payload), timestamp, payload, w.terms.PictureTransportID)
 }
 
+// padding takes one of the picture's own numbers if there is no RTX, which is safe only while no picture is held.
 func (w *wire) padding(timestamp uint32) *Packet {
-	packet := w.start(w.terms.Resend, w.resends.count(nil), timestamp, nil, w.terms.PictureTransportID)
+	stream, numbers := w.terms.Resend, &w.resends
+	if stream.SSRC == 0 {
+		stream, numbers = w.terms.Picture, &w.pictures
+	}
+	packet := w.start(stream, numbers.count(nil), timestamp, nil, w.terms.PictureTransportID)
 	packet.Header.Padding, packet.Header.PaddingSize = true, maxPadding
 	return packet
 }
@@ -137,6 +142,6 @@ func (w *wire) number(transport uint16) { binary.BigEndian.PutUint16(w.transport
 
 func (p *Packet) extend(id uint8, value []byte) {
 	if id != 0 {
-		_ = p.Header.SetExtension(id, value) // fails only for an ID that a guest made up, and then costs them alone
+		_ = p.Header.SetExtension(id, value) // the IDs and values all fit
 	}
 }

@@ -1,0 +1,90 @@
+package send
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/pion/interceptor/pkg/twcc"
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+)
+
+func TestKeyframeTooLargeForTheBacklogGetsThroughInTheEnd(t *testing.T) {
+	s := New(terms, start)
+	const size = 200_000 // 0.7 s of the link
+	s.QueuePicture(frame(size, true, start), start)
+	for now := start; now.Before(start.Add(3 * time.Second)); now = now.Add(5 * time.Millisecond) {
+		if s.Link(now); s.TakeKeyframeRequest(now) {
+			s.QueuePicture(frame(size, true, now), now)
+		}
+		if slices.ContainsFunc(drain(s, now), func(p *rtp.Packet) bool { return p.Marker }) {
+			s.QueuePicture(frame(size, false, now), now)
+			if later := now.Add(2 * maxBacklog); s.Link(later).Totals.Collapses != 3 {
+				t.Errorf("the next backlog was as welcome: %+v", s.totals)
+			}
+			return
+		}
+	}
+	t.Errorf("no frame was ever finished: %+v", s.totals)
+}
+
+func TestStallEndsWithNothingElseToSend(t *testing.T) {
+	withRTX := terms
+	withRTX.PictureTransportID, withRTX.SoundTransportID = 2, 2
+	withoutRTX := withRTX
+	withoutRTX.Resend = Stream{}
+	for name, c := range map[string]struct {
+		terms Terms
+		lose  func(*Sender)
+	}{
+		"without RTX":            {withoutRTX, func(s *Sender) { s.QueuePicture(frame(100, true, start), start) }},
+		"before the first frame": {withRTX, func(s *Sender) { s.QueueSound(Sound{Full: []byte{1}}, start) }},
+	} {
+		s, now, browser := New(c.terms, start), start.Add(2*time.Second), twcc.NewRecorder(9)
+		c.lose(s)
+		drain(s, start)
+		if !s.Link(now).Stalled {
+			t.Fatalf("%s: no stall", name)
+		}
+		for _, knock := range drain(s, now) {
+			browser.Record(knock.SSRC, uint16(knock.GetExtension(2)[1]), 1e6)
+		}
+		now = now.Add(20 * time.Millisecond)
+		for _, report := range browser.BuildFeedbackPacket() {
+			s.Feedback(report, now)
+		}
+		if s.Link(now).Stalled || !s.TakeKeyframeRequest(now) {
+			t.Errorf("%s: the picture does not start again", name)
+		}
+	}
+}
+
+func TestFloodOfKeyframeRequestsIsPassedOnSeldom(t *testing.T) {
+	s, asks := New(terms, start), 0
+	s.QueuePicture(frame(100, true, start), start)
+	for i := range 1000 {
+		now := start.Add(time.Duration(i) * time.Millisecond)
+		if s.Feedback(&rtcp.PictureLossIndication{}, now); s.TakeKeyframeRequest(now) {
+			asks++
+		}
+	}
+	if asks != 20 || !s.TakeKeyframeRequest(start.Add(time.Second)) {
+		t.Errorf("%d were passed on, or the last was forgotten", asks)
+	}
+}
+
+func TestLostBacklogIsNotResent(t *testing.T) {
+	s, now := New(terms, start), start
+	s.QueuePicture(frame(50_000, true, now), now) // 200 ms of the link
+	var lost []*rtp.Packet
+	for ; now.Before(start.Add(maxBacklog)); now = now.Add(5 * time.Millisecond) {
+		lost = append(lost, drain(s, now)...)
+	}
+	for _, packet := range lost {
+		s.Feedback(nack(packet.SequenceNumber), now)
+	}
+	if got := drain(s, now); got != nil || !s.TakeKeyframeRequest(now) {
+		t.Errorf("%d packets were resent, or no keyframe was asked for", len(got))
+	}
+}
