@@ -2,6 +2,7 @@ package peer
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/pion/webrtc/v4"
@@ -87,15 +88,25 @@ func (t *track) stream(mimeType string, ssrc func(webrtc.TrackLocalContext) webr
 }
 
 func (t *track) extensionID(uri string) uint8 {
+	const maxID = 14 // of a one-byte header
 	if t.agreed == nil {
 		return 0
 	}
 	for _, extension := range t.agreed.HeaderExtensions() {
-		if extension.URI == uri {
+		if extension.URI == uri && extension.ID <= maxID {
 			return uint8(extension.ID)
 		}
 	}
 	return 0
+}
+
+// transportID is 0 unless the guest also promises the feedback, without which their link would look dead.
+func (t *track) transportID() uint8 {
+	codec, _ := t.codec(t.mimeType)
+	if !slices.ContainsFunc(codec.RTCPFeedback, func(f webrtc.RTCPFeedback) bool { return f.Type == webrtc.TypeRTCPFBTransportCC }) {
+		return 0
+	}
+	return t.extensionID(transportURI)
 }
 
 func agreedTerms(picture, sound *track, origin uint32) send.Terms {
@@ -106,8 +117,8 @@ func agreedTerms(picture, sound *track, origin uint32) send.Terms {
 		Sound:              sound.stream(webrtc.MimeTypeOpus, webrtc.TrackLocalContext.SSRC),
 		RedundantSound:     sound.stream(mimeTypeRED, webrtc.TrackLocalContext.SSRC).PayloadType,
 		PlayoutDelayID:     picture.extensionID(playoutDelayURI),
-		PictureTransportID: picture.extensionID(transportURI),
-		SoundTransportID:   sound.extensionID(transportURI),
+		PictureTransportID: picture.transportID(),
+		SoundTransportID:   sound.transportID(),
 		Origin:             origin,
 	}
 }

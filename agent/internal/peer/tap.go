@@ -1,28 +1,36 @@
 package peer
 
 import (
+	"encoding/binary"
 	"io"
 	"sync/atomic"
+	"time"
 
 	"github.com/pion/rtcp"
 	"github.com/pion/transport/v5/packetio"
+	"golang.org/x/time/rate"
 
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-// maxStreams bounds the SSRCs that a guest may name, since pion keeps a record of each.
-const maxStreams = 32
+const (
+	// maxStreams bounds the SSRCs that a guest may name, since pion keeps a record of each.
+	maxStreams = 32
+	// feedbackBudget is for each second, in the units of feedbackCost: several times what 100 Mbit/s needs.
+	feedbackBudget = 150_000
+)
 
 // feedbackTap takes the guest's RTCP as it is decrypted. Reading it from pion's senders would miss the reports
 // that browsers address to a repair stream.
 type feedbackTap struct {
 	deliver func([]rtcp.Packet)
 	fail    func(error)
+	budget  *rate.Limiter
 	streams atomic.Int32
 }
 
 func newFeedbackTap(deliver func([]rtcp.Packet), fail func(error)) *feedbackTap {
-	return &feedbackTap{deliver: deliver, fail: fail}
+	return &feedbackTap{deliver: deliver, fail: fail, budget: rate.NewLimiter(feedbackBudget, feedbackBudget)}
 }
 
 func (t *feedbackTap) open(kind packetio.BufferPacketType, _ uint32) io.ReadWriteCloser {
@@ -32,17 +40,30 @@ func (t *feedbackTap) open(kind packetio.BufferPacketType, _ uint32) io.ReadWrit
 	if kind != packetio.RTCPBufferPacket {
 		return tapStream{} // guests send no media
 	}
-	return tapStream{t.deliver}
+	return tapStream{t}
 }
 
-type tapStream struct{ deliver func([]rtcp.Packet) }
+type tapStream struct{ tap *feedbackTap }
 
+// Write takes one RTCP packet: pion has split the compound.
 func (s tapStream) Write(data []byte) (int, error) {
-	if s.deliver != nil {
+	if s.tap != nil && s.tap.budget.AllowN(time.Now(), feedbackCost(data)) {
 		packets, _ := rtcp.Unmarshal(data) // a malformed report is as good as a lost one
-		s.deliver(packets)
+		s.tap.deliver(packets)
 	}
 	return len(data), nil
+}
+
+// feedbackCost is a report's bytes, and the packets that it claims to cover: 40 bytes of transport-wide feedback
+// can claim 65,535, and the parser allocates for each before it finds them missing.
+func feedbackCost(data []byte) int {
+	const statusCountAt = 14
+	var header rtcp.Header
+	if len(data) < statusCountAt+2 || header.Unmarshal(data) != nil ||
+		header.Type != rtcp.TypeTransportSpecificFeedback || header.Count != rtcp.FormatTCC {
+		return len(data)
+	}
+	return len(data) + int(binary.BigEndian.Uint16(data[statusCountAt:]))
 }
 
 func (tapStream) Read([]byte) (int, error) { return 0, io.EOF }
