@@ -20,7 +20,7 @@ import (
 // set is a studio on a simulated clock, with a screen that draws when told and an encoder that only takes time.
 type set struct {
 	*Studio
-	bitrate atomic.Int64
+	bitrate, running atomic.Int64
 
 	mu     sync.Mutex
 	sink   capture.PictureSink
@@ -89,7 +89,7 @@ func (e *timedEncoder) SetBitrate(bitrate int) error {
 	return nil
 }
 
-func (e *timedEncoder) Close() {}
+func (e *timedEncoder) Close() { e.set.running.Add(-1) }
 
 // tally is what a viewer got.
 type tally struct {
@@ -155,6 +155,7 @@ func onSet(t *testing.T, test func(*testing.T, *set, *viewer)) {
 				s.mu.Lock()
 				defer s.mu.Unlock()
 				s.opened = append(s.opened, cfg)
+				s.running.Add(1)
 				return &timedEncoder{set: s}, nil
 			},
 		})
@@ -251,6 +252,9 @@ func TestChangeOfFeedLeavesNoGapAndTouchesNobodyElse(t *testing.T) {
 		s.play(5 * time.Second)
 		if got := v.take(); got.longestGap > 34*time.Millisecond || v.Report().Feed != other.Report().Feed {
 			t.Errorf("on the way back: %+v, on feed %d", got, v.Report().Feed)
+		}
+		if running := s.running.Load(); running != 1 {
+			t.Errorf("%d encoders are still open", running)
 		}
 	})
 }

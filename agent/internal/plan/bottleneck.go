@@ -68,11 +68,14 @@ func (b *bottlenecks) rebalance() {
 		}
 		sharers := 1 + max(one.Grant.Neighbours, other.Grant.Neighbours)
 		most := int(mostTraded*float64(min(one.Link.Rate, other.Link.Rate))) / (sharers - 1)
-		moved := min(max((one.Link.Rate-other.Link.Rate)/sharers, -most), most)
+		moved := min(max((one.Link.Rate-other.Link.Rate)/sharers, -min(most, lacks(one))), most, lacks(other))
 		one.Grant.Rebalance -= moved
 		other.Grant.Rebalance += moved
 	}
 }
+
+// lacks is what a guest could use of a neighbour's rate. More would be lost to both.
+func lacks(guest *Guest) int { return max(0, guest.Grant.Wanted-guest.Link.Rate) }
 
 func (b *bottlenecks) forget(guest *Guest) {
 	maps.DeleteFunc(b.scores, func(pair [2]*Guest, _ int) bool { return pair[0] == guest || pair[1] == guest })

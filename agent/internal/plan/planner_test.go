@@ -122,3 +122,20 @@ func checkPlan(t *rapid.T, p *Planner) {
 		t.Fatalf("%d members on %d feeds for %d guests, granted %d", members, len(p.feeds), len(p.guests), granted)
 	}
 }
+
+func TestNeighbourIsGivenOnlyRateThatTheyCanUse(t *testing.T) {
+	for saver, want := range map[int]int{0: 1e6, 1e6: 0} {
+		p, now := New(Config{FPS: 60, MinHeight: 270, MaxHeight: 720, MaxBitrate: 6e6, Cores: 2}), time.Unix(1000, 0)
+		strong, weak := &Guest{Link: linkOf(6e6)}, &Guest{Link: linkOf(2e6), Ceiling: Ceiling{Bitrate: saver}}
+		p.Add(strong)
+		p.Add(weak)
+		for range neighbourScore {
+			strong.Link.LastCut, weak.Link.LastCut = now.Add(time.Millisecond), now.Add(time.Millisecond)
+			now = now.Add(time.Second)
+			p.Update(Source{Size: image.Pt(1280, 720), FPS: 60}, now)
+		}
+		if strong.Grant.Rebalance != -want || weak.Grant.Rebalance != want {
+			t.Errorf("with a saver of %d: %+v and %+v", saver, strong.Grant, weak.Grant)
+		}
+	}
+}
