@@ -12,7 +12,7 @@ const CONTROLS = "a b x y lb rb lt rt back start guide up down left right ls rs 
 const near = (wanted) => (value) => Math.abs(value - wanted) <= 1;
 
 async function joinDemo(scope, options) {
-  const host = await startHost(scope, { flags: ["--max-height", "360", "--fps", "30"] });
+  const host = await startHost(scope, { flags: ["--min-height", "360", "--max-height", "360", "--fps", "30"] });
   const browser = await startChromium(scope);
   return { host, browser, page: await browser.join(host.links.player, options) };
 }

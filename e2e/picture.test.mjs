@@ -11,9 +11,12 @@ const grey = (level) => [level, level, level];
 const BARS = [[255, 0, 0], [0, 255, 0], [0, 0, 255], grey(0), grey(16), grey(235), grey(255)];
 const TEAL = [0, 128, 128];
 
+/** Leaves the ladder one size, which a loaded machine then cannot lower. */
+const fixedHeight = (height) => ["--min-height", String(height), "--max-height", String(height)];
+
 /** Shares a screen, and returns the host with a player's page and a viewer's. */
-async function share(scope, screen, flags) {
-  const host = await startHost(scope, { screen, flags });
+async function share(scope, screen, maxHeight = 1080) {
+  const host = await startHost(scope, { screen, flags: fixedHeight(maxHeight) });
   const browser = await startChromium(scope);
   return { host, pages: [await browser.join(host.links.player), await browser.join(host.links.viewer)] };
 }
@@ -58,7 +61,7 @@ for (const [width, height, maxHeight] of [
       const gridAt = (x, y) => grey(isLine(x, width) || isLine(y, height) ? 230 : 40);
       await screen.paint(gridAt);
       await screen.pointAt(30, 30);
-      const { pages } = await share(scope, screen, ["--max-height", String(maxHeight)]);
+      const { pages } = await share(scope, screen, maxHeight);
 
       const scale = Math.min(1, maxHeight / height);
       for (const page of pages) {
@@ -127,7 +130,7 @@ scenario("guests follow ten rounds of resolution changes on one connection and o
 scenario("a still screen reaches the first guest and later ones, and keeps them", SCREEN, async (scope) => {
   const screen = await startScreen(scope, 640, 480);
   await screen.fill(TEAL);
-  const host = await startHost(scope, { screen });
+  const host = await startHost(scope, { screen, flags: fixedHeight(480) });
   const browser = await startChromium(scope);
   const corners = lattice([0, 0, 640, 480], 2, 2);
 

@@ -28,7 +28,8 @@ scenario("SuperTux is played from its title screen into a level", [...SCREEN, ..
     LANG: "C",
     SDL_VIDEODRIVER: "x11",
   });
-  const host = await startHost(scope, { screen, sound, flags: ["--allow", "pad,keyboard", "--fps", "30"] });
+  const flags = ["--allow", "pad,keyboard", "--fps", "30", "--min-height", "600"];
+  const host = await startHost(scope, { screen, sound, flags });
   const browser = await startChromium(scope);
   const page = await browser.join(host.links.player, { device: { viewport: { width: 800, height: 600 } } });
 

@@ -4,7 +4,10 @@ import { quantile } from "../figures.mjs";
 const FREEZE_MS = 100;
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 
-/** What a trial's record says about the time between two of its seconds. Rates are Mbit/s, and delays ms. */
+/**
+ * What a trial's record says about the time between two of its seconds. Rates are Mbit/s, and delays ms.
+ * `sent`, `decoded` and `fps` count frames a second at the host, the decoder and the screen.
+ */
 export function span(record, fromSecond, untilSecond) {
   const [from, until] = [fromSecond, untilSecond].map((second) => record.from + 1000 * second);
   const within = (list) => list.filter(({ at }) => at >= from && at < until);
@@ -23,7 +26,8 @@ export function span(record, fromSecond, untilSecond) {
   const [first, last] = [totalsAt(from), totalsAt(until)];
   const grew = (key, kind = "video") => (last[kind]?.[key] ?? 0) - (first[kind]?.[key] ?? 0);
   const repairs = grew("retransmittedBytesReceived") + grew("fecBytesReceived");
-  const stream = record.streams.findLast(({ at }) => at < until);
+  const streams = within(record.streams);
+  const stream = streams.at(-1);
 
   return {
     capacity: record.capacities.findLast(({ at }) => at <= from).mbit,
@@ -40,6 +44,8 @@ export function span(record, fromSecond, untilSecond) {
     concealed: grew("concealedSamples", "audio") / grew("totalSamplesReceived", "audio"),
     height: quantile(ofFrames("height"), 0.5),
     leastHeight: quantile(ofFrames("height"), 0),
+    sent: (1000 * (stream?.frames - streams[0]?.frames)) / (stream?.at - streams[0]?.at),
+    decoded: (1000 * grew("framesDecoded")) / grew("timestamp"),
     fps: (1000 * frames.length) / (until - from),
     delay: quantile(ofFrames("lag"), 0.5),
     p95: quantile(ofFrames("lag"), 0.95),
