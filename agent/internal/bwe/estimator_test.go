@@ -24,6 +24,7 @@ type wire struct {
 	*Estimator
 	now      time.Time
 	clock    time.Duration // the guest's
+	queueing time.Duration // added to each packet's delay
 	recorder *twcc.Recorder
 }
 
@@ -35,7 +36,7 @@ func newWire(clock time.Duration) *wire {
 // send spends 100 ms, and loses the packets at the given places.
 func (w *wire) send(lose ...int) (report *rtcp.TransportLayerCC, lost []uint16) {
 	for i := range 50 {
-		w.now, w.clock = w.now.Add(2*ms), w.clock+2*ms
+		w.now, w.clock = w.now.Add(2*ms), w.clock+2*ms+w.queueing
 		if seq := w.Sent(1200, w.now); slices.Contains(lose, i) {
 			lost = append(lost, seq)
 		} else {
@@ -142,6 +143,16 @@ func TestTrendFollowsTheQueue(t *testing.T) {
 		if tr.usage != step.want {
 			t.Errorf("a queue changing by %v a frame reads as %v", step.change, tr.usage)
 		}
+	}
+}
+
+func TestRisingTrendCutsBeforeTheQueueIsLong(t *testing.T) {
+	w := newWire(0)
+	w.play(5 * time.Second)
+	w.queueing = 80 * time.Microsecond
+	got := w.play(300 * ms)
+	if got.LastCut.IsZero() || got.Queue > 2*minTolerance {
+		t.Errorf("got %+v", got)
 	}
 }
 

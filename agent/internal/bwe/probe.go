@@ -15,9 +15,9 @@ const (
 
 	// A probe is due soon if frames arrive as if there were room, now and then on a still screen or with a little room,
 	// and never on a full link, where it would delay frames. Probes that mislead make the next one wait longer.
-	minProbeGap, maxProbeGap = 400 * time.Millisecond, 16 * time.Second
+	minProbeGap, maxProbeGap = 400 * time.Millisecond, 8 * time.Second
 	idleProbeGap             = 5 * time.Second
-	hopefulProbeGap          = 10 * time.Second
+	hopefulProbeGap          = 8 * time.Second
 	fullBurst, roomyBurst    = 1.3, 1.6
 	regretTime               = 2 * time.Second
 )

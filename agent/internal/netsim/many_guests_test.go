@@ -73,6 +73,19 @@ func TestTroublesomeGuestsCostTheOthersNothing(t *testing.T) {
 	}
 }
 
+func TestGuestWhoComesAndGoesIsLetBackEverMoreSlowly(t *testing.T) {
+	w := newWorld(t, host(6e6), 1)
+	other, restless := w.joinAt(30e6), w.joinAt(30e6)
+	from := w.run(5 * second).to
+	for range 30 {
+		restless.Ceiling.Height = 270
+		w.run(100 * ms)
+		restless.Ceiling.Height = 0
+		w.run(4 * second)
+	}
+	untouched(t, other, span{from, w.now}, 6e6, 2)
+}
+
 func TestWatcherNeverLowersAPlayersFeed(t *testing.T) {
 	eachSeed(t, host(6e6), func(t *testing.T, w *world) {
 		player, watcher := w.joinAt(30e6), w.joinAt(30e6)
@@ -114,6 +127,7 @@ func TestGuestsBehindOneBottleneckShareItFairly(t *testing.T) {
 		played := w.run(40 * second).after(20 * second)
 		for _, g := range w.guests {
 			got := g.during(played)
+			atMost(t, "a guest's share", got.received, 1.15*10e6/4)
 			atLeast(t, "a guest's share", got.received, 0.7*10e6/4)
 			atLeast(t, "frames", got.fps, 57)
 			atMost(t, "queueing", got.queueing, 25*ms)

@@ -17,7 +17,9 @@ const (
 	// Moving costs the guest a keyframe, and a shared feed's other guests too.
 	leaveFeedAfter, changeFeedAfter = 1500 * time.Millisecond, 2 * time.Second
 	firstChangeAfter                = 300 * time.Millisecond
-	rescueHeight                    = 360
+	// So a guest who keeps coming and going waits twice as long each time.
+	maxDoublings, promotionMemory = 4, 2 * time.Minute
+	rescueHeight                  = 360
 	// A guest who needs a second keyframe within troubleSpan is kept apart until they have needed none for as long.
 	troubleSpan = 10 * time.Second
 	// Requests closer than sameAsk are for one loss.
@@ -160,12 +162,15 @@ func (p *Planner) promote(guest *Guest, now time.Time) {
 	held := own.rescue || float64(own.steady) < alike*float64(guest.steady)
 	// Always toward the older feed, so that two do not trade guests.
 	worthIt := target != nil && (held || target.ID < own.ID) || guest.rider && p.roomFor(guest)
-	wait := changeFeedAfter
-	if !guest.settled && guest.rider {
+	if now.Sub(guest.lastPromoted) > promotionMemory {
+		guest.promotions = 0
+	}
+	wait := changeFeedAfter << min(guest.promotions, maxDoublings)
+	if guest.lastPromoted.IsZero() && guest.rider {
 		wait = firstChangeAfter
 	}
-	if guest.better.held(worthIt && guest.Link.Proven, wait, now) {
-		guest.settled = p.rehouse(guest, now)
+	if guest.better.held(worthIt && guest.Link.Proven, wait, now) && p.rehouse(guest, now) {
+		guest.promotions, guest.lastPromoted = guest.promotions+1, now
 	}
 }
 

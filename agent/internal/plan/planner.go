@@ -63,7 +63,8 @@ type Guest struct {
 	// rider says that the guest is on a lower feed than they could take, for want of CPU.
 	rider              bool
 	unfit, better      dwell
-	settled            bool
+	promotions         int
+	lastPromoted       time.Time
 	lastAsk, lastBurst time.Time
 }
 

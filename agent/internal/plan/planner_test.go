@@ -85,7 +85,7 @@ func TestWhateverHappensEveryoneHasAFeedAndThePlanComesToRest(t *testing.T) {
 			"wait": func(t *rapid.T) { run(rapid.IntRange(1, 40).Draw(t, "ticks")) },
 			"":     func(*rapid.T) { run(1) },
 		})
-		run(600)
+		run(3000)
 		describe := func() (plan string) {
 			for _, g := range p.guests {
 				plan += fmt.Sprintln(g.Feed.ID, g.Feed.Size, g.Feed.Bitrate, g.steady, g.Player, g.rider)
