@@ -12,6 +12,8 @@ type Frame struct {
 	Pix           []byte
 	Stride        int
 	Width, Height int
+	// Origin is where its top left corner lies on the desktop, for a guest's mouse.
+	Origin image.Point
 	// Captured is when the picture was taken.
 	Captured time.Time
 	// Damage bounds what differs from the source's previous frame.

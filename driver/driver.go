@@ -2,6 +2,8 @@
 package driver
 
 import (
+	"image"
+
 	"github.com/passpad/passpad/gamepad"
 	"github.com/passpad/passpad/haptics"
 )
@@ -33,5 +35,17 @@ type Feedback struct {
 type Keyboard interface {
 	SetKey(key gamepad.Key, down bool) error
 	// Close releases every key that is still down.
+	Close() error
+}
+
+// Mouse moves the host's pointer. It belongs to one goroutine at a time.
+type Mouse interface {
+	// MoveTo takes desktop pixels, and MoveBy the counts of a relative device.
+	MoveTo(image.Point) error
+	MoveBy(image.Point) error
+	SetButton(button gamepad.MouseButton, down bool) error
+	// Scroll takes whole notches; right and down are positive.
+	Scroll(image.Point) error
+	// Close releases every button that is still down.
 	Close() error
 }

@@ -32,3 +32,15 @@ type State struct {
 
 // Key is a physical key, by its Linux evdev code.
 type Key uint16
+
+// MouseButton is one button of a mouse.
+type MouseButton uint8
+
+// The buttons of a mouse.
+const (
+	MouseLeft MouseButton = 1 + iota
+	MouseRight
+	MouseMiddle
+	MouseBack
+	MouseForward
+)
