@@ -31,6 +31,18 @@ export async function startHost(scope, { screen, sound, flags = [], address = "1
   const waitFor = (wanted) => eventually(() => events(wanted)[0] ?? assert.fail(failure(wanted)));
   const ready = await waitFor({ event: "ready" });
 
+  /** Calls the API, and returns its reply's JSON, if any. A refusal throws, with the status and the host's words. */
+  async function api(method, path, body) {
+    const reply = await fetch(ready.api.replace(/\/$/, "") + path, {
+      method,
+      headers: { Authorization: `Bearer ${ready.token}`, "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    const text = await reply.text();
+    assert.ok(reply.ok, `${method} ${path} gave ${reply.status}: ${text}`);
+    return text === "" ? undefined : JSON.parse(text);
+  }
+
   return {
     pid: running.pid,
     stop: running.stop,
@@ -46,12 +58,7 @@ export async function startHost(scope, { screen, sound, flags = [], address = "1
         assert.ok(latest && matches(latest, wanted), failure(wanted));
       }),
 
-    async room() {
-      const reply = await fetch(`${ready.api.replace(/\/$/, "")}/room`, {
-        headers: { Authorization: `Bearer ${ready.token}` },
-      });
-      assert.equal(reply.status, 200);
-      return reply.json();
-    },
+    api,
+    room: () => api("GET", "/room"),
   };
 }
