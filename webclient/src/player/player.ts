@@ -10,7 +10,7 @@ import { holdShape } from "./shape";
 import { SoundButtons } from "./sound-buttons";
 import { StatsPanel } from "./stats-panel";
 import { Toolbar } from "./toolbar";
-import { TouchPad } from "./touch-pad";
+import { TouchControls } from "./touch";
 import { badgeFor, type Ending, endingFor, noCode, noticeFor, type Situation } from "./wording";
 
 const calm: Situation = {
@@ -29,7 +29,7 @@ export class Player {
   private readonly toolbar = new Toolbar();
   private readonly sound = new SoundButtons((muted) => this.client?.setMuted(muted));
   private readonly stats = new StatsPanel((open) => this.client?.measure(open));
-  private readonly touchPad = new TouchPad((state) => this.client?.setTouchPad(state));
+  private readonly touch = new TouchControls();
 
   constructor() {
     offerNameDialog(
@@ -51,7 +51,8 @@ export class Player {
     const client = new Client({
       url: location.href,
       code,
-      ...this.settings,
+      name: this.settings.name,
+      maxBitrate: this.settings.maxBitrate,
       video: find("video"),
       audio: find("audio"),
     });
@@ -68,6 +69,7 @@ export class Player {
     client.on("paused", (paused) => this.notify({ paused }));
     client.on("unknownPads", (unknownPads) => this.notify({ unknownPads }));
     client.on("ended", (failure) => this.end(endingFor(failure)));
+    this.touch.attach(client);
     this.curtain.showConnecting();
     client.join();
   }
@@ -76,7 +78,6 @@ export class Player {
     this.client?.leave();
     this.client = undefined;
     this.sound.show("none");
-    this.touchPad.setAllowed(false);
     this.notify(calm);
   }
 
@@ -88,13 +89,13 @@ export class Player {
   private rename(name: string): void {
     if (name === this.settings.name) return;
     this.settings.name = name;
-    saveSettings(() => localStorage, this.settings);
+    saveSettings(() => localStorage, { name });
     this.join();
   }
 
   private setMaxBitrate(cap: number): void {
     this.settings.maxBitrate = cap;
-    saveSettings(() => localStorage, this.settings);
+    saveSettings(() => localStorage, { maxBitrate: cap });
     this.client?.setMaxBitrate(cap);
   }
 
@@ -105,7 +106,6 @@ export class Player {
 
   private showStatus(status: Status): void {
     this.toolbar.setBadge(badgeFor(status));
-    this.touchPad.setAllowed(status.rights.includes("pad"));
     this.stats.setLimit(status.limit);
     showKeyLegend(status.rights);
     this.notify({ status });

@@ -7,6 +7,10 @@ export interface Settings {
   name: string;
   /** The data saver's cap. Settings that were saved without it have it off. */
   maxBitrate: number;
+  /** The strength of vibration, from 0 (off) to 1. */
+  haptics?: number;
+  /** As saved: the touch pad checks it. */
+  touchLayout?: unknown;
 }
 
 /** A function, because a browser that blocks storage throws as soon as it is named. */
@@ -20,6 +24,10 @@ export function loadSettings(open: OpenStorage): Settings {
       return {
         name: typeof saved.name === "string" ? saved.name : "",
         maxBitrate: saverCaps.includes(saved.maxBitrate) ? saved.maxBitrate : 0,
+        ...(typeof saved.haptics === "number" &&
+          saved.haptics >= 0 &&
+          saved.haptics <= 1 && { haptics: saved.haptics }),
+        ...(saved.touchLayout && { touchLayout: saved.touchLayout }),
       };
     }
   } catch {
@@ -28,9 +36,10 @@ export function loadSettings(open: OpenStorage): Settings {
   return { name: "", maxBitrate: 0 };
 }
 
-export function saveSettings(open: OpenStorage, settings: Settings): void {
+/** Saves these settings, and keeps the others. */
+export function saveSettings(open: OpenStorage, change: Partial<Settings>): void {
   try {
-    open().setItem(storageKey, JSON.stringify({ version, ...settings }));
+    open().setItem(storageKey, JSON.stringify({ version, ...loadSettings(open), ...change }));
   } catch {
     // They still hold until the page is closed.
   }

@@ -1,5 +1,6 @@
 import { Emitter } from "./emitter";
 import { failures, refusedOffer } from "./failures";
+import { Haptics } from "./haptics";
 import { BrowserInput, type InputNews } from "./input/browser";
 import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
@@ -25,6 +26,8 @@ export interface ClientOptions {
   name?: string;
   /** A cap on the picture, in bits a second, to save data. */
   maxBitrate?: number;
+  /** An embedding app's own motor, in place of the browser's. */
+  motor?: ConstructorParameters<typeof Haptics>[0];
   video: HTMLVideoElement;
   audio: HTMLAudioElement;
 }
@@ -46,6 +49,7 @@ export interface ClientEvents extends InputNews {
 
 /** One visit to a room. Listen for events, then `join`; to come back after the end, make another. */
 export class Client extends Emitter<ClientEvents> {
+  readonly haptics: Haptics;
   private readonly life = new AbortController();
   private readonly media: Media;
   private readonly input: BrowserInput;
@@ -58,9 +62,12 @@ export class Client extends Emitter<ClientEvents> {
     super();
     this.maxBitrate = options.maxBitrate ?? 0;
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
+    this.haptics = new Haptics(options.motor, this.life.signal);
     this.input = new BrowserInput(
       {
         send: (packet) => this.peer?.sendPacket(packet) ?? false,
+        rumble: (slot, pad, rumble) => this.haptics.play(slot, pad, rumble),
+        physicalPad: (inUse) => this.emit("physicalPad", inUse),
         paused: (paused) => this.emit("paused", paused),
         unknownPads: (names) => this.emit("unknownPads", names),
       },

@@ -1,11 +1,10 @@
 import type { Right } from "../protocol";
 import { listenToKeys } from "./keyboard";
 import { Mixer } from "./mixer";
-import { decodeHostPacket } from "./packets";
+import { decodeHostPacket, type Rumble } from "./packets";
 import { atRest, type PadState, same } from "./pad";
 import { isStandard, PadSlots, readPad } from "./physical";
 import type { Send } from "./reporter";
-import { playRumble } from "./rumble";
 
 // Chrome samples pads this often, which is four times a frame.
 const pollMs = 4;
@@ -13,11 +12,15 @@ const pollMs = 4;
 export interface InputNews {
   /** Whether input is released because the page has lost focus or is hidden. */
   paused: boolean;
+  /** Whether a physical pad is in use: from its first input until it is unplugged. */
+  physicalPad: boolean;
   /** The names of pads that are ignored because the browser does not know their layout. */
   unknownPads: string[];
 }
 
-export type InputHandlers = { send: Send } & { [Name in keyof InputNews]: (value: InputNews[Name]) => void };
+export type InputHandlers = { send: Send; rumble(slot: number, pad: Gamepad | undefined, rumble: Rumble): void } & {
+  [Name in keyof InputNews]: (value: InputNews[Name]) => void;
+};
 
 /** Connects the browser's pads, keys, focus and motors to a mixer, until `signal` aborts. */
 export class BrowserInput {
@@ -25,6 +28,7 @@ export class BrowserInput {
   private readonly slots = new PadSlots();
   private timer?: number;
   private paused = false;
+  private padInUse = false;
   private unknownPadCount = 0;
 
   constructor(
@@ -61,7 +65,8 @@ export class BrowserInput {
     const slot = this.mixer.slotToRumble(packet);
     if (slot === undefined) return;
     const pad = this.slots.at(slot);
-    if (pad || slot === 0) playRumble(pad, packet);
+    const { strong, weak, ms } = packet;
+    if (pad || slot === 0) this.handlers.rumble(slot, pad, { strong, weak, ms });
   }
 
   private poll(): void {
@@ -77,7 +82,10 @@ export class BrowserInput {
     const unknown = pads.filter((pad) => !isStandard(pad));
     if (unknown.length !== this.unknownPadCount) this.handlers.unknownPads(unknown.map(({ id }) => id));
     this.unknownPadCount = unknown.length;
-    return this.slots.assign(pads.filter(isStandard)).map((pad) => (pad ? readPad(pad) : atRest));
+    const slots = this.slots.assign(pads.filter(isStandard));
+    if (slots.some(Boolean) !== this.padInUse) this.handlers.physicalPad(!this.padInUse);
+    this.padInUse = slots.some(Boolean);
+    return slots.map((pad) => (pad ? readPad(pad) : atRest));
   }
 
   private setPaused(paused: boolean): void {
