@@ -7,6 +7,9 @@ const (
 	overloaded, comfortable = 0.9, 0.65
 	overloadAfter           = 2 * time.Second
 	relaxAfter              = 4 * time.Second
+	// Part of a frame's cost does not shrink with the picture, and a busy spell passes. So the rung above is also
+	// simply tried, ever less often while that keeps failing.
+	retryFailsWithin, maxRetryAfter = 10 * time.Second, 5 * time.Minute
 	// encoderShare of the cores may go to encoders; the game needs the rest.
 	encoderShare = 0.5
 	maxFeeds     = 6
@@ -17,9 +20,11 @@ const (
 // cpu keeps the encoders within what the host has been measured to manage.
 type cpu struct {
 	// top is the highest rung that the host keeps up with.
-	top        int
-	pixelTime  float64
-	over, easy dwell
+	top               int
+	pixelTime         float64
+	over, easy, spare dwell
+	raised            time.Time
+	retryAfter        time.Duration
 }
 
 func (c *cpu) update(p *Planner, now time.Time) {
@@ -37,11 +42,16 @@ func (c *cpu) update(p *Planner, now time.Time) {
 	moving := !p.source.Still
 	over := c.over.held(moving && p.load(current) > overloaded, overloadAfter, now)
 	easy := c.easy.held(moving && c.top > 0 && p.load(p.rungs[c.top-1]) < comfortable, relaxAfter, now)
+	spare := c.spare.held(moving && c.top > 0 && p.load(current) < comfortable, c.retryAfter, now)
 	switch {
 	case over:
-		*c = cpu{top: rungWithin(p.rungs, current.size.Y-1), pixelTime: c.pixelTime}
-	case easy:
-		*c = cpu{top: c.top - 1, pixelTime: c.pixelTime}
+		retryAfter := relaxAfter
+		if now.Sub(c.raised) < retryFailsWithin {
+			retryAfter = min(4*c.retryAfter, maxRetryAfter)
+		}
+		*c = cpu{top: rungWithin(p.rungs, current.size.Y-1), pixelTime: c.pixelTime, retryAfter: retryAfter}
+	case easy, spare:
+		*c = cpu{top: c.top - 1, pixelTime: c.pixelTime, raised: now, retryAfter: c.retryAfter}
 	}
 }
 
