@@ -5,6 +5,7 @@ package webclient
 import (
 	"embed"
 	"io/fs"
+	"mime"
 )
 
 //go:embed dist
@@ -12,6 +13,8 @@ var bundle embed.FS
 
 // Files returns the page and its assets, with index.html at the root.
 func Files() fs.FS {
+	// Go knows this type only where the system lists it. It fails only without the dot.
+	_ = mime.AddExtensionType(".webmanifest", "application/manifest+json")
 	files, _ := fs.Sub(bundle, "dist") // fails only on a malformed name
 	return files
 }

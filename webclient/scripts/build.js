@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { cp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -21,3 +21,4 @@ await build({
 });
 const page = await readFile(join(root, "src/player/index.html"), "utf8");
 await writeFile(join(root, "dist/index.html"), page.replace("\n", `\n<!-- ${mark} -->\n`));
+await cp(join(root, "static"), join(root, "dist"), { recursive: true });

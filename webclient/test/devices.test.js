@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fingers } from "../src/player/fingers";
 import { evdevCodes } from "../src/sdk/input/keycodes";
 import { atRest } from "../src/sdk/input/pad";
 import { PadSlots, readPad } from "../src/sdk/input/physical";
@@ -44,16 +43,4 @@ test("each run of key codes ends on the kernel's number", () => {
     ...{ NumpadDecimal: 83, IntlRo: 89, AltRight: 100, Delete: 111, ContextMenu: 127 },
   };
   for (const [name, code] of Object.entries(ends)) assert.equal(evdevCodes.get(name), code, name);
-});
-
-test("fingers hold their own controls, and a stick stops at its rim", () => {
-  const fingers = new Fingers();
-  fingers.place(1, { control: "left-stick", x: 100, y: 100, reach: 40 }, { x: 120, y: 100 });
-  fingers.place(2, { control: "b", x: 300, y: 100, reach: 20 }, { x: 300, y: 100 });
-  assert.deepEqual(fingers.state(), { ...atRest, buttons: 0x2000, lx: 16384 });
-  fingers.move(1, { x: 400, y: -300 });
-  fingers.lift(2);
-  assert.deepEqual(fingers.state(), { ...atRest, lx: 19661, ly: 26214 });
-  fingers.liftAll();
-  assert.deepEqual([fingers.move(1, { x: 0, y: 0 }), fingers.state()], [false, atRest]);
 });

@@ -29,7 +29,10 @@ export class Player {
   private readonly toolbar = new Toolbar();
   private readonly sound = new SoundButtons((muted) => this.client?.setMuted(muted));
   private readonly stats = new StatsPanel((open) => this.client?.measure(open));
-  private readonly touch = new TouchControls();
+  private readonly touch = new TouchControls({
+    settings: this.settings,
+    save: (change) => saveSettings(() => localStorage, change),
+  });
 
   constructor() {
     offerNameDialog(
@@ -37,6 +40,7 @@ export class Player {
       (name) => this.rename(name),
     );
     offerSaverDialog(this.settings.maxBitrate, (cap) => this.setMaxBitrate(cap));
+    find("#touch-button").onclick = () => this.touch.openSettings();
     holdShape(find("video"));
   }
 
@@ -75,6 +79,7 @@ export class Player {
   }
 
   leave(): void {
+    this.touch.detach();
     this.client?.leave();
     this.client = undefined;
     this.sound.show("none");

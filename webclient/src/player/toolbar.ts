@@ -9,7 +9,7 @@ export class Toolbar {
 
   constructor() {
     const wakeUnlessPlaying = ({ target }: Event) => {
-      if (!(target instanceof Element && target.closest("[data-control]"))) this.wake();
+      if (!(target instanceof Element && target.closest(".touch-pad"))) this.wake();
     };
     for (const sign of ["pointermove", "pointerdown"]) window.addEventListener(sign, wakeUnlessPlaying);
 
