@@ -196,7 +196,7 @@ func (g *grabber) grab(ctx context.Context) error {
 		g.schedule.due = now.Add(g.schedule.limiter.interval)
 		return nil
 	}
-	b.frame.Captured, b.frame.Damage = now, g.schedule.take(now)
+	b.frame.Origin, b.frame.Captured, b.frame.Damage = g.area.Min, now, g.schedule.take(now)
 	err = g.fill(b)
 	if err == nil && !g.moved && ctx.Err() == nil {
 		g.refusals = 0

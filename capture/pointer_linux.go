@@ -45,12 +45,12 @@ func (p *pointer) follow(ctx context.Context, interval time.Duration, sink Pictu
 
 func (p *pointer) read() (Cursor, error) {
 	if !p.shapeKnown.Swap(true) {
-		// The server refuses if there is no cursor, or if the program that made it has gone.
+		// The server refuses if there is no cursor, or if the program that made it has gone. Guests still need to aim.
 		reply, err := xfixes.GetCursorImage(p.x.conn).Reply()
 		if err != nil && !isRefusal(err) {
 			return Cursor{}, err
 		}
-		p.shape = nil
+		p.shape, p.hotspot = arrow, image.Point{}
 		if err == nil {
 			p.shape, p.hotspot = cursorImage(reply), image.Pt(int(reply.Xhot), int(reply.Yhot))
 		}

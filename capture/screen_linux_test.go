@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/jezek/xgb/xproto"
+
 	"github.com/passpad/passpad/internal/rig"
 )
 
@@ -74,6 +76,9 @@ func TestMonitorChoice(t *testing.T) {
 	primary.stop(t)
 	if primary.frames != 2 || f.Damage != image.Rect(290, 90, 300, 100) {
 		t.Errorf("%d frames, the last damaged at %v: drawing on another monitor must cause none", primary.frames, f.Damage)
+	}
+	if f.Origin != image.Pt(200, 50) {
+		t.Errorf("the monitor is said to be at %v", f.Origin)
 	}
 	for _, number := range []int{-1, 3} {
 		_, err := OpenScreen(display, number)
@@ -180,6 +185,41 @@ func TestCursor(t *testing.T) {
 	if len(v.cursors) != 5 || v.frames != 11 {
 		t.Errorf("five changes of the pointer and ten draws gave %d reports and %d frames", len(v.cursors), v.frames)
 	}
+}
+
+func TestMissingCursorIsDrawnUntilTheGameHidesIt(t *testing.T) {
+	display := rig.Display(t, 200, 200)
+	game := newPainter(t, display)
+	game.movePointer(30, 40)
+	shows := func(v *viewer, what string, ok func(Cursor) bool) {
+		t.Helper()
+		v.await(what, func() bool { return len(v.cursors) > 0 && ok(v.cursors[len(v.cursors)-1]) })
+	}
+	bare := watch(t, display, 0)
+	shows(bare, "a pointer on a server with no mouse", func(c Cursor) bool {
+		return c.Image != nil && image.Pt(30, 40).In(c.Image.Rect.Add(c.At))
+	})
+	bare.stop(t)
+
+	// The viewer connects first, or it would inherit the number of the cursor's maker, and with it the cursor.
+	v := watch(t, display, 0)
+	window := xproto.Window(game.id())
+	must(t, xproto.CreateWindowChecked(game.conn, 0, window, game.root, 100, 0, 100, 200, 0, xproto.WindowClassInputOnly, 0, 0, nil).Check())
+	maker := newPainter(t, display)
+	maker.root = window
+	maker.setCursor(1)
+	maker.conn.Close()
+	rig.Await(t, "the cursor's maker to go", func() bool { return xproto.ChangeGCChecked(game.conn, maker.gc, 0, nil).Check() != nil })
+	xproto.MapWindow(game.conn, window)
+	game.movePointer(150, 60)
+	shows(v, "our arrow, with its tip on the pointer", func(c Cursor) bool { return c == Cursor{Image: arrow, At: image.Pt(150, 60)} })
+	if tip, inside := arrow.RGBAAt(0, 0), arrow.RGBAAt(2, 8); tip != (color.RGBA{A: 255}) || inside != (color.RGBA{255, 255, 255, 255}) {
+		t.Errorf("the arrow is %v at its tip and %v inside", tip, inside)
+	}
+
+	game.root = window
+	game.setCursor(0)
+	shows(v, "no pointer", func(c Cursor) bool { return c.Image == nil })
 }
 
 func TestAScreenHoldsNothingBetweenStreams(t *testing.T) {
