@@ -2,10 +2,12 @@ package driver
 
 import (
 	"errors"
+	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"unicode"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -90,6 +92,52 @@ func TestKeysReachXAndCloseReleasesThem(t *testing.T) {
 	}
 }
 
+func TestHostsLayoutGivesTheLetters(t *testing.T) {
+	const keyQ, keyY, keyZ, keySemicolon, keyAltGr = 16, 21, 44, 39, 100
+	display := rig.Display(t, 64, 64)
+	game, keyboard := openWindow(t, display), openKeyboard(t, display)
+	rig.Need(t, "setxkbmap")
+	if said, err := exec.Command("setxkbmap", "-display", display, "de").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	for _, chord := range [][]gamepad.Key{{keyY}, {keyZ}, {keySemicolon}, {keyAltGr, keyQ}, {keyQ}} {
+		setKeys(t, keyboard, true, chord...)
+		setKeys(t, keyboard, false, chord...)
+	}
+	must(t, keyboard.Close())
+
+	var typed string
+	for _, press := range eventsOf[xproto.KeyPressEvent](game) {
+		mapping, err := xproto.GetKeyboardMapping(game.conn, press.Detail, 1).Reply()
+		must(t, err)
+		symbol := mapping.Keysyms[0]
+		if press.State&xproto.ModMask5 != 0 { // AltGr
+			symbol = mapping.Keysyms[4]
+		}
+		if symbol <= unicode.MaxLatin1 {
+			typed += string(rune(symbol))
+		}
+	}
+	if typed != "zyö@q" {
+		t.Errorf("typed %q", typed)
+	}
+}
+
+func TestOnlyTheHostRepeatsAHeldKey(t *testing.T) {
+	display := rig.Display(t, 64, 64)
+	game, keyboard := openWindow(t, display), openKeyboard(t, display)
+	setKeys(t, keyboard, true, keyW, keyW, keyW)
+	var presses []xproto.KeyPressEvent
+	rig.Await(t, "repeats", func() bool {
+		presses = append(presses, eventsOf[xproto.KeyPressEvent](game)...)
+		return len(presses) >= 3
+	})
+	// The server's own delay is 660 ms, by its clock. Load can only lengthen it.
+	if delay := presses[1].Time - presses[0].Time; delay < 600 {
+		t.Errorf("the first repeat came after %d ms", delay)
+	}
+}
+
 func TestDeadXServerIsReported(t *testing.T) {
 	display, server := rig.XServer(t, "Xvfb", "-screen", "0", "64x64x24")
 	keyboard := openKeyboard(t, display)
@@ -130,12 +178,15 @@ func TestStalledXServerBlocksNobodyAndNoKeySticks(t *testing.T) {
 	rig.Await(t, "every release", func() bool { return len(held()) == 0 })
 }
 
-func TestOpenKeyboardNamesTheCure(t *testing.T) {
+func TestOpeningKeyboardOrMouseNamesTheCure(t *testing.T) {
 	t.Setenv("DISPLAY", "")
 	withoutXTest, _ := rig.XServer(t, "Xvfb", "-screen", "0", "64x64x24", "-extension", "XTEST")
 	for display, cure := range map[string]string{"": "set DISPLAY", "nonsense": "check DISPLAY", withoutXTest: "enable its XTEST"} {
 		if _, err := OpenKeyboard(display); err == nil || !strings.Contains(err.Error(), cure) {
-			t.Errorf("display %q: got %v", display, err)
+			t.Errorf("keyboard on display %q: got %v", display, err)
+		}
+		if _, err := OpenMouse(display); err == nil || !strings.Contains(err.Error(), cure) {
+			t.Errorf("mouse on display %q: got %v", display, err)
 		}
 	}
 }

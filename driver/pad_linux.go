@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
 )
 
 // Games map a pad's controls by their rank among its codes, so these are exactly those of the kernel's xpad driver.
@@ -46,8 +49,8 @@ var padAxes = [...]axisSetup{
 	{code: absHatY, low: -1, high: 1},
 }
 
-// OpenPads returns a maker of uinput devices that games take for wired Xbox 360 controllers. They do not rumble, and
-// never call their feedback. If this user cannot make them, the error says what to run.
+// OpenPads returns a maker of uinput devices that games take for wired Xbox 360 controllers. If this user cannot
+// make them, the error says what to run.
 func OpenPads() (Pads, error) {
 	return openPads("/dev/uinput")
 }
@@ -71,26 +74,35 @@ func (u uinputPads) open() (*os.File, error) {
 	return file, nil
 }
 
-func (u uinputPads) Plug(seat int, _ func(Feedback)) (Pad, error) {
+func (u uinputPads) Plug(seat int, feedback func(Feedback)) (Pad, error) {
 	file, err := u.open()
 	if err != nil {
 		return nil, err
 	}
-	setup := deviceSetup{bus: unix.BUS_USB, vendor: 0x045e, product: 0x028e, version: 0x0110}
+	setup := deviceSetup{bus: unix.BUS_USB, vendor: 0x045e, product: 0x028e, version: 0x0110, maxEffects: haptics.MaxEffects}
 	copy(setup.name[:], "Microsoft X-Box 360 pad")
 	var keys []uint16
 	for _, b := range padButtons {
 		keys = append(keys, b.code)
 	}
-	if err := createDevice(file, &setup, keys, padAxes[:]); err != nil {
+	var name string
+	if err = createDevice(file, &setup, keys, padEffects, padAxes[:]); err == nil {
+		name, err = deviceName(file)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("plug a virtual pad for seat %d: %w", seat, err), file.Close())
 	}
-	return &uinputPad{file: file}, nil
+	l := &listener{device: file, report: feedback, player: func() int { return playerNumber(os.DirFS(inputDevices), name) }}
+	l.update(time.Now())
+	pad := &uinputPad{file: file}
+	pad.listening.Go(l.run)
+	return pad, nil
 }
 
 type uinputPad struct {
-	file   *os.File
-	events [(len(padButtons) + len(padAxes) + 1) * eventSize]byte
+	file      *os.File
+	listening sync.WaitGroup
+	events    [(len(padButtons) + len(padAxes) + 1) * eventSize]byte
 }
 
 // Apply writes every control. The kernel passes on only those that changed.
@@ -115,6 +127,7 @@ func (p *uinputPad) Apply(s gamepad.State) error {
 }
 
 func (p *uinputPad) Close() error {
+	defer p.listening.Wait()
 	return errors.Join(p.Apply(gamepad.State{}), destroyDevice(p.file), p.file.Close())
 }
 

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,5 +77,24 @@ func TestApplyIsOneWriteWithNoAllocation(t *testing.T) {
 	})
 	if allocations != 0 {
 		t.Errorf("Apply allocates %v times", allocations)
+	}
+}
+
+// BenchmarkApply writes to a pipe in the kernel device's place, and reads each write back.
+func BenchmarkApply(b *testing.B) {
+	kernel, device, err := os.Pipe()
+	must(b, err)
+	defer kernel.Close()
+	defer device.Close()
+	pad := &uinputPad{file: device}
+	written := make([]byte, len(pad.events))
+	b.ReportAllocs()
+	for b.Loop() {
+		if err := pad.Apply(gamepad.State{Buttons: gamepad.A, LX: 1}); err != nil {
+			b.Fatal(err)
+		}
+		if _, err := io.ReadFull(kernel, written); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

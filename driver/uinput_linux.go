@@ -16,10 +16,14 @@ const (
 	uiAbsSetup   = 0x401c5504
 	uiSetEvBit   = 0x40045564
 	uiSetKeyBit  = 0x40045565
+	uiSetFFBit   = 0x4004556b
+	uiGetSysname = 0x8040552c // into 64 bytes
 
-	evSyn = 0
-	evKey = 1
-	evAbs = 3
+	evSyn    = 0
+	evKey    = 1
+	evAbs    = 3
+	evFF     = 0x15
+	evUinput = 0x101
 
 	// An input_event is a time, which the kernel fills in, then a type, a code and a value.
 	eventTimeSize = 2 * unix.SizeofLong
@@ -30,7 +34,7 @@ const (
 type deviceSetup struct {
 	bus, vendor, product, version uint16
 	name                          [80]byte
-	_                             uint32 // force-feedback effects
+	maxEffects                    uint32
 }
 
 // axisSetup is the kernel's uinput_abs_setup.
@@ -44,15 +48,20 @@ type axisSetup struct {
 }
 
 // createDevice turns a newly opened uinput file into an input device.
-func createDevice(file *os.File, setup *deviceSetup, keys []uint16, axes []axisSetup) error {
+func createDevice(file *os.File, setup *deviceSetup, keys, effects []uint16, axes []axisSetup) error {
 	return control(file, func(fd int) error {
-		for _, kind := range []int{evKey, evAbs} {
+		for _, kind := range []int{evKey, evAbs, evFF} {
 			if err := unix.IoctlSetInt(fd, uiSetEvBit, kind); err != nil {
 				return err
 			}
 		}
 		for _, key := range keys {
 			if err := unix.IoctlSetInt(fd, uiSetKeyBit, int(key)); err != nil {
+				return err
+			}
+		}
+		for _, effect := range effects {
+			if err := unix.IoctlSetInt(fd, uiSetFFBit, int(effect)); err != nil {
 				return err
 			}
 		}
@@ -71,6 +80,24 @@ func createDevice(file *os.File, setup *deviceSetup, keys []uint16, axes []axisS
 // destroyDevice unplugs at once. Closing the file does not while a child process that is starting holds a copy.
 func destroyDevice(file *os.File) error {
 	return control(file, func(fd int) error { return unix.IoctlSetInt(fd, uiDevDestroy, 0) })
+}
+
+// deviceName returns a created device's name in sysfs, such as input12.
+func deviceName(file *os.File) (string, error) {
+	var name [64]byte
+	err := control(file, func(fd int) error { return ioctlPointer(fd, uiGetSysname, &name) })
+	return unix.ByteSliceToString(name[:]), err
+}
+
+type event struct {
+	kind, code uint16
+	value      int32
+}
+
+func readEvent(b []byte) event {
+	b = b[eventTimeSize:]
+	order := binary.NativeEndian
+	return event{kind: order.Uint16(b), code: order.Uint16(b[2:]), value: int32(order.Uint32(b[4:]))}
 }
 
 func appendEvent(b []byte, kind, code uint16, value int32) []byte {

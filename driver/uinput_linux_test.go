@@ -4,22 +4,58 @@ package driver
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
+	"github.com/passpad/passpad/internal/rig"
 	"github.com/passpad/passpad/internal/rig/sdl"
 )
 
-func plug(t *testing.T, seat int) Pad {
+// heldPad is a pad as its guest has it.
+type heldPad struct {
+	Pad
+	t *testing.T
+
+	mu   sync.Mutex
+	felt []Feedback
+}
+
+func (h *heldPad) feel(f Feedback) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.felt = append(h.felt, f)
+}
+
+func (h *heldPad) history() []Feedback {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.felt)
+}
+
+func (h *heldPad) latest() Feedback {
+	felt := h.history()
+	return felt[len(felt)-1]
+}
+
+func (h *heldPad) await(want haptics.Motors) {
+	h.t.Helper()
+	rig.Await(h.t, fmt.Sprintf("motors at %+v", want), func() bool { return h.latest().Motors == want })
+}
+
+func plug(t *testing.T, seat int) *heldPad {
 	t.Helper()
 	pads, err := OpenPads()
 	if err != nil {
 		t.Fatal(err)
 	}
-	pad, err := pads.Plug(seat, func(Feedback) {})
-	if err != nil {
+	pad := &heldPad{t: t}
+	if pad.Pad, err = pads.Plug(seat, pad.feel); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = pad.Close() })
@@ -82,6 +118,26 @@ func TestUinputDeclaresNoDeadZone(t *testing.T) {
 		if info.High == 0 || info.Fuzz != 0 || info.Flat != 0 {
 			t.Errorf("axis %d is %+v", axis.code, info)
 		}
+	}
+}
+
+func TestUinputPlayerNumbersFollowTheGamesOrder(t *testing.T) {
+	game := sdl.Start(t)
+	// The first stands for the streamer's own: another maker plugged it, and it has no seat here.
+	pads := []*heldPad{plug(t, 9), plug(t, 1), plug(t, 2), plug(t, 3), plug(t, 4)}
+	first := pads[0].latest().Player // above 1 on a machine with real pads
+	if first < 1 {
+		t.Fatalf("the first pad is player %d", first)
+	}
+	for i, seen := range game.AwaitPads(len(pads)) {
+		show(t, pads[i], seen, gamepad.State{LT: uint8(50 + 40*i)})
+		if got := pads[i].latest().Player; got != first+i {
+			t.Errorf("pad %d is player %d, want %d", i, got, first+i)
+		}
+	}
+	must(t, pads[0].Close())
+	for i, pad := range pads[1:] {
+		rig.Await(t, "the others to move up", func() bool { return pad.latest().Player == first+i })
 	}
 }
 

@@ -4,6 +4,7 @@
 //	// Plug a pad and move it.
 //	pad := game.AwaitPads(1)[0]
 //	pad.Await(gamepad.State{Buttons: gamepad.A, LX: 12000})
+//	err := pad.Rumble(haptics.Motors{Strong: 40000, Weak: 9000}, time.Second)
 //	// Unplug it.
 //	game.AwaitPads(0)
 //

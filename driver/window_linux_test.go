@@ -1,0 +1,53 @@
+package driver
+
+import (
+	"testing"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// window stands for a game that fills the screen.
+type window struct {
+	t    *testing.T
+	conn *xgb.Conn
+	root xproto.Window
+}
+
+func openWindow(t *testing.T, display string) window {
+	t.Helper()
+	conn, err := xgb.NewConnDisplay(display)
+	must(t, err)
+	t.Cleanup(conn.Close)
+	w := window{t: t, conn: conn, root: xproto.Setup(conn).DefaultScreen(conn).Root}
+	wanted := []uint32{xproto.EventMaskKeyPress | xproto.EventMaskButtonPress}
+	must(t, xproto.ChangeWindowAttributesChecked(conn, w.root, xproto.CwEventMask, wanted).Check())
+	return w
+}
+
+func (w window) pointer() *xproto.QueryPointerReply {
+	reply, err := xproto.QueryPointer(w.conn, w.root).Reply()
+	must(w.t, err)
+	return reply
+}
+
+// eventsOf takes all the events that the server has sent so far, and returns those of one kind.
+func eventsOf[E xgb.Event](w window) (events []E) {
+	w.pointer() // Earlier events arrive before its reply.
+	for {
+		event, _ := w.conn.PollForEvent()
+		if event == nil {
+			return events
+		}
+		if e, ok := event.(E); ok {
+			events = append(events, e)
+		}
+	}
+}
