@@ -49,7 +49,9 @@ export function buttonsAt(boxes: Boxes, at: Point, origin: Piece, held: readonly
   if (piece === "dpad") return directionsAt(boxes.dpad, at);
   if (piece !== "face") return [piece];
   return faceButtons(boxes.face)
-    .filter(([name, centre]) => distance(centre, at) <= (faceReach + (held.includes(name) ? grip : 0)) * boxes.face.unit)
+    .filter(
+      ([name, centre]) => distance(centre, at) <= (faceReach + (held.includes(name) ? grip : 0)) * boxes.face.unit,
+    )
     .map(([name]) => name);
 }
 

@@ -24,7 +24,8 @@ export class Touches {
     const options = { signal, capture: true };
     const place = (event: PointerEvent) =>
       this.enabled && fingers.place(event.pointerId, view.locate(event), view.boxes) && this.update();
-    const move = (event: PointerEvent) => fingers.move(event.pointerId, view.locate(event), view.boxes) && this.update();
+    const move = (event: PointerEvent) =>
+      fingers.move(event.pointerId, view.locate(event), view.boxes) && this.update();
     view.root.addEventListener("pointerdown", place, options);
     window.addEventListener("pointermove", move, options);
     window.addEventListener("pointerup", ({ pointerId }) => fingers.lift(pointerId) && this.update(), options);
