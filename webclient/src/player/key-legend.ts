@@ -1,19 +1,25 @@
-import { keyMap, type Right } from "../sdk";
+import type { KeyMap, Right } from "../sdk";
 import { create, find } from "./dom";
-
-const arrows: Record<string, string> = { ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→" };
+import { keyGroups, keyName } from "./key-names";
 
 /** Shows what the keys do under these rights. */
-export function showKeyLegend(rights: readonly Right[]): void {
+export function showKeyLegend(rights: readonly Right[], map: KeyMap): void {
   const legend = find("#keys");
-  legend.hidden = !rights.includes("keyboard") && !rights.includes("pad");
+  const asKeys = rights.includes("keyboard");
+  legend.hidden = !asKeys && !rights.includes("pad");
+  find("#keys-button").hidden = asKeys || legend.hidden;
   legend.replaceChildren(
-    ...(rights.includes("keyboard")
+    ...(asKeys
       ? [create("span", "Your keys go to the game."), entry(["Shift", "Tab"], "Reach the buttons")]
-      : keyMap.map(({ keys, label }) => entry(Object.keys(keys), label))),
+      : keyGroups.map(({ actions, label }) =>
+          entry(
+            actions.map((action) => map[action]),
+            label,
+          ),
+        )),
   );
 }
 
 function entry(codes: string[], label: string): HTMLElement {
-  return create("span", ...codes.map((code) => create("kbd", arrows[code] ?? code.replace("Key", ""))), label);
+  return create("span", ...codes.map((code) => create("kbd", keyName(code))), label);
 }

@@ -1,9 +1,11 @@
-import { Client, type Status } from "../sdk";
+import { Client, defaultKeyMap, type KeyMap, type Status } from "../sdk";
 import { Curtain } from "./curtain";
 import { find, setText } from "./dom";
 import { showKeyLegend } from "./key-legend";
+import { KeysDialog } from "./keys-dialog";
 import { codeIn } from "./link";
 import { offerNameDialog } from "./name-dialog";
+import { PadDialog } from "./pad-dialog";
 import { offerSaverDialog } from "./saver-dialog";
 import { loadSettings, saveSettings } from "./settings";
 import { holdShape } from "./shape";
@@ -26,7 +28,16 @@ export class Player {
   private situation = calm;
   private readonly settings = loadSettings(() => localStorage);
   private readonly curtain = new Curtain({ join: (code) => this.goTo(code), retry: () => this.join() });
-  private readonly toolbar = new Toolbar();
+  private keyMap = this.settings.keyMap ?? defaultKeyMap;
+  // A lock is refused for a moment after Escape, and the next click gets it.
+  private readonly toolbar = new Toolbar(() => this.client?.lockPointer().catch(() => {}));
+  private readonly padDialog = new PadDialog(new Map(this.settings.padLayouts), {
+    use: (layouts, unknownPads) => {
+      this.client?.setPadLayouts(layouts);
+      this.notify({ unknownPads });
+    },
+    save: (layouts) => saveSettings(() => localStorage, { padLayouts: [...layouts] }),
+  });
   private readonly sound = new SoundButtons((muted) => this.client?.setMuted(muted));
   private readonly stats = new StatsPanel((open) => this.client?.measure(open));
   private readonly touch = new TouchControls({
@@ -40,6 +51,7 @@ export class Player {
       (name) => this.rename(name),
     );
     offerSaverDialog(this.settings.maxBitrate, (cap) => this.setMaxBitrate(cap));
+    new KeysDialog(this.keyMap, (map) => this.setKeyMap(map));
     find("#touch-button").onclick = () => this.touch.openSettings();
     holdShape(find("video"));
   }
@@ -61,6 +73,7 @@ export class Player {
       audio: find("audio"),
     });
     this.client = client;
+    client.setKeyMap(this.keyMap);
     client.on("playing", () => {
       this.curtain.lift();
       this.toolbar.wake();
@@ -71,7 +84,7 @@ export class Player {
     client.on("stats", (stats) => this.stats.show(stats));
     client.on("stalled", (stalled) => this.notify({ stalled }));
     client.on("paused", (paused) => this.notify({ paused }));
-    client.on("unknownPads", (unknownPads) => this.notify({ unknownPads }));
+    client.on("unmappedPads", (names) => this.padDialog.setPads(names));
     client.on("ended", (failure) => this.end(endingFor(failure)));
     this.touch.attach(client);
     this.curtain.showConnecting();
@@ -83,6 +96,7 @@ export class Player {
     this.client?.leave();
     this.client = undefined;
     this.sound.show("none");
+    this.padDialog.setPads([]);
     this.notify(calm);
   }
 
@@ -104,6 +118,13 @@ export class Player {
     this.client?.setMaxBitrate(cap);
   }
 
+  private setKeyMap(keyMap: KeyMap): void {
+    this.keyMap = keyMap;
+    saveSettings(() => localStorage, { keyMap });
+    this.client?.setKeyMap(keyMap);
+    showKeyLegend(this.situation.status.rights, keyMap);
+  }
+
   private end(ending: Ending): void {
     this.leave();
     this.curtain.showEnding(ending, codeIn(location.hash));
@@ -112,7 +133,8 @@ export class Player {
   private showStatus(status: Status): void {
     this.toolbar.setBadge(badgeFor(status));
     this.stats.setLimit(status.limit);
-    showKeyLegend(status.rights);
+    this.toolbar.setRights(status.rights);
+    showKeyLegend(status.rights, this.keyMap);
     this.notify({ status });
   }
 

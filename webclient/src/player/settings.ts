@@ -1,12 +1,17 @@
+import { type KeyMap, type PadLayout, parseKeyMap, parsePadLayout } from "../sdk";
 import { saverCaps } from "./saver";
 
 const storageKey = "passpad";
 const version = 1;
+const maxPadLayouts = 16;
 
 export interface Settings {
   name: string;
   /** The data saver's cap. Settings that were saved without it have it off. */
   maxBitrate: number;
+  keyMap?: KeyMap;
+  /** Each pad's name and layout, oldest first. */
+  padLayouts?: [string, PadLayout][];
   /** The strength of vibration, from 0 (off) to 1. */
   haptics?: number;
   /** As saved: the touch pad checks it. */
@@ -27,6 +32,8 @@ export function loadSettings(open: OpenStorage): Settings {
         ...(typeof saved.haptics === "number" &&
           saved.haptics >= 0 &&
           saved.haptics <= 1 && { haptics: saved.haptics }),
+        ...(saved.keyMap && { keyMap: parseKeyMap(saved.keyMap) }),
+        ...(Array.isArray(saved.padLayouts) && { padLayouts: parsePadLayouts(saved.padLayouts) }),
         ...(saved.touchLayout && { touchLayout: saved.touchLayout }),
       };
     }
@@ -34,6 +41,11 @@ export function loadSettings(open: OpenStorage): Settings {
     // Settings are a convenience, and must never keep a guest out.
   }
   return { name: "", maxBitrate: 0 };
+}
+
+function parsePadLayouts(saved: unknown[]): [string, PadLayout][] {
+  const pairs = saved.filter((pair) => Array.isArray(pair)).slice(-maxPadLayouts);
+  return pairs.map(([name, layout]) => [String(name), parsePadLayout(layout)]);
 }
 
 /** Saves these settings, and keeps the others. */

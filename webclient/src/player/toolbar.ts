@@ -1,17 +1,25 @@
+import type { Right } from "../sdk";
 import { find, setPressed, setText } from "./dom";
 
 const idleAfterMs = 4000;
+// While the mouse plays, it wakes the buttons only this near the top.
+const wakeStripPx = 72;
 
 /** The badge and buttons over the picture, which fade away while the pointer rests. */
 export class Toolbar {
   private readonly badge = find("#badge");
+  private readonly lock = find("#lock-button");
+  private rights: readonly Right[] = [];
   private timer?: number;
 
-  constructor() {
-    const wakeUnlessPlaying = ({ target }: Event) => {
+  constructor(lockPointer: () => void) {
+    this.lock.onclick = lockPointer;
+    const wakeUnlessPlaying = ({ target, pointerType, clientY }: PointerEvent) => {
+      if (document.pointerLockElement) return;
+      if (pointerType === "mouse" && this.rights.includes("mouse") && clientY > wakeStripPx) return;
       if (!(target instanceof Element && target.closest(".touch-pad"))) this.wake();
     };
-    for (const sign of ["pointermove", "pointerdown"]) window.addEventListener(sign, wakeUnlessPlaying);
+    for (const sign of ["pointermove", "pointerdown"] as const) window.addEventListener(sign, wakeUnlessPlaying);
 
     // A button that kept the focus would swallow the game's Space and Enter.
     window.addEventListener("click", ({ detail }) => detail > 0 && blurButton());
@@ -19,9 +27,14 @@ export class Toolbar {
 
     const fullscreen = find("#fullscreen-button");
     fullscreen.hidden = !document.fullscreenEnabled;
-    fullscreen.onclick = () =>
-      document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+    fullscreen.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.enterFullscreen());
     document.onfullscreenchange = () => setPressed(fullscreen, document.fullscreenElement !== null);
+  }
+
+  setRights(rights: readonly Right[]): void {
+    if (String(rights) !== String(this.rights)) this.wake();
+    this.rights = rights;
+    this.lock.hidden = !rights.includes("mouse") || !("pointerLockElement" in document);
   }
 
   setBadge(text: string): void {
@@ -33,6 +46,15 @@ export class Toolbar {
     document.body.classList.toggle("idle", false);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => document.body.classList.add("idle"), idleAfterMs);
+  }
+
+  private async enterFullscreen(): Promise<void> {
+    const page = document.documentElement;
+    if (!this.rights.includes("keyboard")) return page.requestFullscreen();
+    // Firefox and Safari lock the keyboard by this option, and refuse it where they cannot. The client locks Chromium's.
+    await page
+      .requestFullscreen({ keyboardLock: "browser" } as FullscreenOptions)
+      .catch(() => page.requestFullscreen());
   }
 }
 

@@ -53,7 +53,7 @@ export function noticeFor({ status, stalled, paused, unknownPads }: Situation): 
   if (status.notice) return status.notice;
   if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken, so a controller of yours has to wait.";
   if (unknownPads[0] !== undefined) {
-    return `This browser doesn’t know the layout of “${unknownPads[0]}”. Try another pad or browser, or the keys.`;
+    return `This browser doesn’t know the layout of “${unknownPads[0]}”. Choose Set up pad, above.`;
   }
   return paused && status.pads.length > 0 ? "Your controls are paused. Click the picture to play on." : "";
 }

@@ -2,6 +2,8 @@ import { Emitter } from "./emitter";
 import { failures, refusedOffer } from "./failures";
 import { Haptics } from "./haptics";
 import { BrowserInput, type InputNews } from "./input/browser";
+import type { KeyMap } from "./input/keymap";
+import type { PadLayouts } from "./input/layout";
 import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
 import { Peer } from "./peer";
@@ -64,12 +66,13 @@ export class Client extends Emitter<ClientEvents> {
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
     this.haptics = new Haptics(options.motor, this.life.signal);
     this.input = new BrowserInput(
+      options.video,
       {
         send: (packet) => this.peer?.sendPacket(packet) ?? false,
         rumble: (slot, pad, rumble) => this.haptics.play(slot, pad, rumble),
         physicalPad: (inUse) => this.emit("physicalPad", inUse),
         paused: (paused) => this.emit("paused", paused),
-        unknownPads: (names) => this.emit("unknownPads", names),
+        unmappedPads: (names) => this.emit("unmappedPads", names),
       },
       this.life.signal,
     );
@@ -122,6 +125,21 @@ export class Client extends Emitter<ClientEvents> {
     this.input.setTouchPad(state);
   }
 
+  /** Sets which keys work the pad while the guest lacks the keyboard right. */
+  setKeyMap(map: KeyMap): void {
+    this.input.setKeyMap(map);
+  }
+
+  /** Sets the layouts of pads that have no standard mapping. `PadSetup` learns one. */
+  setPadLayouts(layouts: PadLayouts): void {
+    this.input.setPadLayouts(layouts);
+  }
+
+  /** Sends the mouse's motion in place of its position, until Escape. Call it while handling a click. */
+  lockPointer(): Promise<void> {
+    return this.input.lockPointer();
+  }
+
   /** Switches `stats` events on or off. While off, nothing is done for each frame. */
   measure(on: boolean): void {
     this.monitor?.stop();
@@ -138,6 +156,7 @@ export class Client extends Emitter<ClientEvents> {
       control: (message) => this.onControl(message),
       packet: (packet) => this.input.receive(packet),
       state: (state) => {
+        if (state === "disconnected") this.input.releaseAll();
         if (state === "failed") this.end(failures.unreachable);
         else this.emit("stalled", state === "disconnected");
       },

@@ -1,57 +1,80 @@
 import type { Right } from "../protocol";
-import { listenToKeys } from "./keyboard";
+import { listenToKeys, setKeyboardLock } from "./keyboard";
+import type { KeyMap } from "./keymap";
+import { type PadLayouts, readWithLayout } from "./layout";
 import { Mixer } from "./mixer";
+import { BrowserMouse } from "./mouse";
 import { decodeHostPacket, type Rumble } from "./packets";
 import { atRest, type PadState, same } from "./pad";
-import { isStandard, PadSlots, readPad } from "./physical";
+import { connectedPads, isStandard, PadSlots, readPad } from "./physical";
+import { pollMs } from "./rate";
 import type { Send } from "./reporter";
-
-// Chrome samples pads this often, which is four times a frame.
-const pollMs = 4;
 
 export interface InputNews {
   /** Whether input is released because the page has lost focus or is hidden. */
   paused: boolean;
   /** Whether a physical pad is in use: from its first input until it is unplugged. */
   physicalPad: boolean;
-  /** The names of pads that are ignored because the browser does not know their layout. */
-  unknownPads: string[];
+  /** The names of pads that have no standard mapping. Each is ignored until it is given a layout. */
+  unmappedPads: string[];
 }
 
 export type InputHandlers = { send: Send; rumble(slot: number, pad: Gamepad | undefined, rumble: Rumble): void } & {
   [Name in keyof InputNews]: (value: InputNews[Name]) => void;
 };
 
-/** Connects the browser's pads, keys, focus and motors to a mixer, until `signal` aborts. */
+/** Connects the browser's pads, keys, mouse, focus and motors to a mixer, until `signal` aborts. */
 export class BrowserInput {
   private readonly mixer: Mixer;
-  private readonly slots = new PadSlots();
+  private readonly mouse: BrowserMouse;
+  private readonly slots = new PadSlots((pad) => this.read(pad));
+  private layouts: PadLayouts = new Map();
   private timer?: number;
   private paused = false;
   private padInUse = false;
-  private unknownPadCount = 0;
+  private unmappedPads: string[] = [];
 
   constructor(
+    video: HTMLVideoElement,
     private readonly handlers: InputHandlers,
     signal: AbortSignal,
   ) {
     this.mixer = new Mixer(handlers.send);
     listenToKeys(this.mixer, signal);
+    this.mouse = new BrowserMouse(video, this.mixer, () => this.paused, signal);
     window.addEventListener("blur", () => this.setPaused(true), { signal });
     for (const sign of ["focus", "keydown", "pointerdown"]) {
-      window.addEventListener(sign, () => this.setPaused(false), { signal });
+      // The click that wakes the page counts too, so this hears it first. Capture would also hear each element's focus.
+      window.addEventListener(sign, () => this.setPaused(false), { signal, capture: sign !== "focus" });
     }
     document.addEventListener("visibilitychange", () => this.setPaused(document.hidden), { signal });
     signal.addEventListener("abort", () => {
-      this.mixer.releaseAll(performance.now());
       this.setRights([]);
     });
   }
 
   setRights(rights: readonly Right[]): void {
+    if (rights.includes("keyboard") !== this.mixer.has("keyboard")) setKeyboardLock(rights.includes("keyboard"));
     this.mixer.setRights(rights, performance.now());
+    this.mouse.followRights();
     clearInterval(this.timer);
     if (rights.length > 0) this.timer = setInterval(() => this.poll(), pollMs);
+  }
+
+  setKeyMap(map: KeyMap): void {
+    this.mixer.setKeyMap(map);
+  }
+
+  setPadLayouts(layouts: PadLayouts): void {
+    this.layouts = layouts;
+  }
+
+  lockPointer(): Promise<void> {
+    return this.mouse.lock();
+  }
+
+  releaseAll(): void {
+    this.mixer.releaseAll(performance.now());
   }
 
   setTouchPad(state: PadState): void {
@@ -75,21 +98,22 @@ export class BrowserInput {
   }
 
   private readPads(): PadState[] {
-    // Some browsers offer no pads at all on plain HTTP.
-    const pads = [...(navigator.getGamepads?.() ?? [])].filter(
-      (pad): pad is Gamepad => !!pad && pad.connected !== false,
-    );
-    const unknown = pads.filter((pad) => !isStandard(pad));
-    if (unknown.length !== this.unknownPadCount) this.handlers.unknownPads(unknown.map(({ id }) => id));
-    this.unknownPadCount = unknown.length;
-    const slots = this.slots.assign(pads.filter(isStandard));
+    const pads = connectedPads();
+    const unmapped = pads.filter((pad) => !isStandard(pad)).map(({ id }) => id);
+    if (String(unmapped) !== String(this.unmappedPads)) this.handlers.unmappedPads(unmapped);
+    this.unmappedPads = unmapped;
+    const slots = this.slots.assign(pads.filter((pad) => isStandard(pad) || this.layouts.has(pad.id)));
     if (slots.some(Boolean) !== this.padInUse) this.handlers.physicalPad(!this.padInUse);
     this.padInUse = slots.some(Boolean);
-    return slots.map((pad) => (pad ? readPad(pad) : atRest));
+    return slots.map((pad) => (pad ? this.read(pad) : atRest));
+  }
+
+  private read(pad: Gamepad): PadState {
+    return isStandard(pad) ? readPad(pad) : readWithLayout(pad, this.layouts.get(pad.id) ?? {});
   }
 
   private setPaused(paused: boolean): void {
-    if (paused) this.mixer.releaseAll(performance.now());
+    if (paused) this.releaseAll();
     if (paused !== this.paused) this.handlers.paused(paused);
     this.paused = paused;
   }

@@ -15,6 +15,10 @@ export class History<Change> {
     if (this.entries.push({ change, at: now }) > this.limit) this.entries.shift();
   }
 
+  forget(): void {
+    this.entries.length = 0;
+  }
+
   changes(now: number): Changes<Change> {
     const fresh = this.entries.filter(({ at }) => now - at <= replayWithinMs);
     return { count: this.count, recent: fresh.map(({ change }) => change) };

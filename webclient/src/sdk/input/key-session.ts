@@ -1,11 +1,12 @@
 import { History } from "./history";
-import { encodeKeys, type KeyChange, maxHeldKeys, maxKeyChanges } from "./packets";
+import { type Changes, encodeKeys, type Header, type KeyChange, maxHeldKeys, maxKeyChanges } from "./packets";
+import { idleGapMs } from "./rate";
 import { Reporter, type Send } from "./reporter";
 
 /** One keyboard's life. Keys are evdev codes. */
 export class KeySession {
+  protected readonly reporter: Reporter;
   private readonly history = new History<KeyChange>(maxKeyChanges);
-  private readonly reporter: Reporter;
   private readonly held = new Set<number>();
 
   constructor(send: Send) {
@@ -24,7 +25,19 @@ export class KeySession {
     for (const key of this.held) this.set(key, false, now);
   }
 
+  /** Releases all, and is silent until the next input, which replays nothing from before. */
+  stop(now: number): void {
+    this.releaseAll(now);
+    this.report(now);
+    this.history.forget();
+    this.reporter.stop();
+  }
+
   report(now: number): void {
-    this.reporter.report(now, (header) => encodeKeys(header, [...this.held], this.history.changes(now)));
+    this.reporter.report(now, idleGapMs, (header) => this.encode(header, [...this.held], this.history.changes(now)));
+  }
+
+  protected encode(header: Header, held: number[], changes: Changes<KeyChange>): Uint8Array<ArrayBuffer> {
+    return encodeKeys(header, held, changes);
   }
 }

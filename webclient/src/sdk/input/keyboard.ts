@@ -2,10 +2,16 @@ import type { Mixer } from "./mixer";
 
 /** Feeds the window's keys to the mixer, apart from those that the page and the browser need. */
 export function listenToKeys(mixer: Mixer, signal: AbortSignal): void {
+  let previous: KeyboardEvent | undefined;
   const down = (event: KeyboardEvent) => {
     if (!mixer.uses(event.code) || isForPage(event)) return;
     if (!mixer.has("keyboard") && (event.ctrlKey || event.metaKey || event.altKey)) return;
     event.preventDefault();
+    // Windows sends a left Control of its own with AltGr, which would turn the host's @ into a shortcut.
+    if (event.key === "AltGraph" && previous?.code === "ControlLeft" && event.timeStamp - previous.timeStamp < 5) {
+      mixer.setKey(previous.code, false, performance.now());
+    }
+    previous = event;
     if (!event.repeat) mixer.setKey(event.code, true, performance.now());
   };
   const up = (event: KeyboardEvent) => {
@@ -15,6 +21,18 @@ export function listenToKeys(mixer: Mixer, signal: AbortSignal): void {
   };
   window.addEventListener("keydown", down, { signal });
   window.addEventListener("keyup", up, { signal });
+}
+
+interface KeyboardLock {
+  lock?(): Promise<void>;
+  unlock?(): void;
+}
+
+/** While locked and in fullscreen, Escape and the browser's shortcuts reach the page. Only Chromium has this, on HTTPS. */
+export function setKeyboardLock(locked: boolean): void {
+  const { keyboard } = navigator as { keyboard?: KeyboardLock };
+  if (locked) keyboard?.lock?.().catch(() => {});
+  else keyboard?.unlock?.();
 }
 
 function isForPage({ target, code, shiftKey }: KeyboardEvent): boolean {

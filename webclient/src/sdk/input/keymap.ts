@@ -1,43 +1,51 @@
+import { evdevCodes } from "./keycodes";
 import { type ButtonName, type PadState, press, type StickName, tilt } from "./pad";
 
-/** Keys that work one part of the pad, by `KeyboardEvent.code`. */
-export interface KeyBinding {
-  label: string;
-  keys: Readonly<Record<string, PadState>>;
+const directions = { up: [0, 1], left: [-1, 0], down: [0, -1], right: [1, 0] } as const;
+
+/** What one key can do to the pad. */
+export type KeyAction = ButtonName | `${StickName} ${keyof typeof directions}`;
+
+/** What keys do for a guest who lacks the keyboard right: a `KeyboardEvent.code` for each action, none twice. */
+export type KeyMap = Readonly<Record<KeyAction, string>>;
+
+export const defaultKeyMap: KeyMap = {
+  ...{ "left-stick up": "KeyW", "left-stick left": "KeyA", "left-stick down": "KeyS", "left-stick right": "KeyD" },
+  ...{ "right-stick up": "KeyI", "right-stick left": "KeyJ", "right-stick down": "KeyK", "right-stick right": "KeyL" },
+  ...{ up: "ArrowUp", left: "ArrowLeft", down: "ArrowDown", right: "ArrowRight" },
+  ...{ a: "Space", b: "KeyC", x: "KeyX", y: "KeyV", lb: "KeyQ", rb: "KeyE", lt: "KeyU", rt: "KeyO" },
+  ...{ ls: "KeyF", rs: "KeyH", start: "Enter", back: "Backspace", guide: "KeyG" },
+};
+
+const actions = Object.keys(defaultKeyMap) as KeyAction[];
+
+/** Whether a key can work the pad. The page and the browser's shortcuts need some. */
+export function isBindable(code: string): boolean {
+  return evdevCodes.has(code) && !/^(Escape|Tab|Control|Alt|Meta)/.test(code);
 }
 
-/** What keys do for a guest who lacks the keyboard right. */
-export const keyMap: readonly KeyBinding[] = [
-  stick("Left stick", "left-stick", ["KeyW", "KeyA", "KeyS", "KeyD"]),
-  {
-    label: "D-pad",
-    keys: { ArrowUp: press("up"), ArrowLeft: press("left"), ArrowDown: press("down"), ArrowRight: press("right") },
-  },
-  stick("Right stick", "right-stick", ["KeyI", "KeyJ", "KeyK", "KeyL"]),
-  button("A", "a", "Space"),
-  button("B", "b", "KeyC"),
-  button("X", "x", "KeyX"),
-  button("Y", "y", "KeyV"),
-  button("LB", "lb", "KeyQ"),
-  button("RB", "rb", "KeyE"),
-  button("LT", "lt", "KeyU"),
-  button("RT", "rt", "KeyO"),
-  button("LS", "ls", "KeyF"),
-  button("RS", "rs", "KeyH"),
-  button("Start", "start", "Enter"),
-  button("Back", "back", "Backspace"),
-  button("Guide", "guide", "KeyG"),
-];
-
-export const padKeys: ReadonlyMap<string, PadState> = new Map(keyMap.flatMap(({ keys }) => Object.entries(keys)));
-
-function button(label: string, name: ButtonName, key: string): KeyBinding {
-  return { label, keys: { [key]: press(name) } };
+/** Gives an action a key. An action that had that key gets the other's old one. */
+export function rebind(map: KeyMap, action: KeyAction, code: string): KeyMap {
+  const rival = actions.find((other) => map[other] === code) ?? action;
+  return { ...map, [rival]: map[action], [action]: code };
 }
 
-function stick(label: string, name: StickName, [up, left, down, right]: [string, string, string, string]): KeyBinding {
-  return {
-    label,
-    keys: { [up]: tilt(name, 0, 1), [left]: tilt(name, -1, 0), [down]: tilt(name, 0, -1), [right]: tilt(name, 1, 0) },
-  };
+/** Makes a whole map of what was saved, with the default for whatever is missing or wrong. */
+export function parseKeyMap(saved: unknown): KeyMap {
+  return actions.reduce((map, action) => {
+    const code = Object(saved)[action];
+    return isBindable(code) ? rebind(map, action, code) : map;
+  }, defaultKeyMap);
+}
+
+/** What each key does to the pad, by its code. */
+export function effectsOf(map: KeyMap): ReadonlyMap<string, PadState> {
+  return new Map(actions.map((action) => [map[action], effectOf(action)]));
+}
+
+function effectOf(action: KeyAction): PadState {
+  const [control, direction] = action.split(" ") as [StickName, (keyof typeof directions)?];
+  if (!direction) return press(action as ButtonName);
+  const [x, y] = directions[direction];
+  return tilt(control, x, y);
 }

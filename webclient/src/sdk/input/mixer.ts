@@ -1,7 +1,8 @@
 import type { Right } from "../protocol";
 import { KeySession } from "./key-session";
 import { evdevCodes } from "./keycodes";
-import { padKeys } from "./keymap";
+import { defaultKeyMap, effectsOf, type KeyMap } from "./keymap";
+import { MouseSession, type Travel } from "./mouse-session";
 import type { Header } from "./packets";
 import { atRest, merge, type PadState } from "./pad";
 import { PadSession } from "./pad-session";
@@ -14,6 +15,8 @@ import type { Send } from "./reporter";
 export class Mixer {
   private readonly padSessions: PadSession[];
   private readonly keySession: KeySession;
+  private readonly mouseSession: MouseSession;
+  private padKeys = effectsOf(defaultKeyMap);
   private readonly heldPadKeys = new Map<string, PadState>();
   private touch = atRest;
   private pads: readonly PadState[] = [];
@@ -22,6 +25,7 @@ export class Mixer {
   constructor(private readonly send: Send) {
     this.padSessions = [new PadSession(send)];
     this.keySession = new KeySession(send);
+    this.mouseSession = new MouseSession(send);
   }
 
   has(right: Right): boolean {
@@ -31,21 +35,47 @@ export class Mixer {
   setRights(rights: readonly Right[], now: number): void {
     // A key that was pressed under one meaning could not be released under the other.
     if (rights.includes("keyboard") !== this.has("keyboard")) this.releaseKeys(now);
+    const loses = (right: Right) => this.has(right) && !rights.includes(right);
+    if (loses("keyboard")) this.keySession.stop(now);
+    if (loses("mouse")) this.mouseSession.stop(now);
+    if (loses("pad")) {
+      this.heldPadKeys.clear();
+      this.touch = atRest;
+      this.pads = [];
+      for (const session of this.padSessions) session.stop(now);
+    }
     this.rights = rights;
+  }
+
+  setKeyMap(map: KeyMap): void {
+    this.padKeys = effectsOf(map);
   }
 
   /** Whether the key with this `KeyboardEvent.code` means anything to the game. */
   uses(code: string): boolean {
-    return this.has("keyboard") ? evdevCodes.has(code) : this.has("pad") && padKeys.has(code);
+    return this.has("keyboard") ? evdevCodes.has(code) : this.has("pad") && this.padKeys.has(code);
   }
 
   setKey(code: string, down: boolean, now: number): void {
     const key = evdevCodes.get(code);
-    const effect = padKeys.get(code);
+    const effect = this.padKeys.get(code);
     if (key && this.has("keyboard")) this.keySession.set(key, down, now);
     else if (effect && down) this.heldPadKeys.set(code, effect);
     else this.heldPadKeys.delete(code);
-    this.report(now);
+    // A key that works a stick is still a button to the guest.
+    this.report(now, true);
+  }
+
+  setMouseButton(button: number, down: boolean, now: number): void {
+    if (!this.has("mouse")) return;
+    this.mouseSession.set(button, down, now);
+    this.mouseSession.report(now);
+  }
+
+  moveMouse(travel: Travel, now: number): void {
+    if (!this.has("mouse")) return;
+    this.mouseSession.travel(travel, now);
+    this.mouseSession.report(now);
   }
 
   setTouch(state: PadState, now: number): void {
@@ -63,12 +93,13 @@ export class Mixer {
   releaseKeys(now: number): void {
     this.heldPadKeys.clear();
     this.keySession.releaseAll(now);
-    this.report(now);
+    this.report(now, true);
   }
 
   releaseAll(now: number): void {
     this.touch = atRest;
     this.pads = [];
+    this.mouseSession.releaseAll(now);
     this.releaseKeys(now);
   }
 
@@ -78,12 +109,13 @@ export class Mixer {
     return slot < 0 ? undefined : slot;
   }
 
-  private report(now: number): void {
+  private report(now: number, urgent = false): void {
     if (this.has("keyboard")) this.keySession.report(now);
+    if (this.has("mouse")) this.mouseSession.report(now);
     if (!this.has("pad")) return;
     this.padSessions.forEach((session, slot) => {
       const shared = slot === 0 ? [...this.heldPadKeys.values(), this.touch] : [];
-      session.update(shared.reduce(merge, this.pads[slot] ?? atRest), now);
+      session.update(shared.reduce(merge, this.pads[slot] ?? atRest), now, urgent);
     });
   }
 }

@@ -5,7 +5,7 @@ export const maxPadChanges = 8;
 export const maxKeyChanges = 16;
 export const maxHeldKeys = 16;
 
-const packetTypes = { pad: 1, rumble: 2, led: 3, keys: 4 };
+const packetTypes = { pad: 1, rumble: 2, led: 3, keys: 4, mouse: 5 };
 const headerBytes = 7;
 const pressBit = 0x8000;
 
@@ -19,6 +19,17 @@ export type PadChange = Pick<PadState, "buttons" | "lt" | "rt">;
 export interface KeyChange {
   key: number;
   down: boolean;
+}
+
+/** A mouse's place in the picture, from 0 to 65535, and its total travel so far. */
+export interface Pointer {
+  absolute: boolean;
+  x: number;
+  y: number;
+  motionX: number;
+  motionY: number;
+  wheelX: number;
+  wheelY: number;
 }
 
 /** How many changes a session has made, and the last few, oldest first. */
@@ -46,12 +57,31 @@ export function encodePad(header: Header, state: PadState, changes?: Changes<Pad
 }
 
 export function encodeKeys(header: Header, held: number[], changes: Changes<KeyChange>): Uint8Array<ArrayBuffer> {
-  return encode(header, packetTypes.keys, [
+  return encode(header, packetTypes.keys, keysBody(held, changes));
+}
+
+export function encodeMouse(
+  header: Header,
+  pointer: Pointer,
+  held: number[],
+  changes: Changes<KeyChange>,
+): Uint8Array<ArrayBuffer> {
+  return encode(header, packetTypes.mouse, [
+    Number(pointer.absolute),
+    ...[pointer.x, pointer.y].flatMap(u16),
+    ...[pointer.motionX, pointer.motionY].flatMap(u32),
+    ...[pointer.wheelX, pointer.wheelY].flatMap(u16),
+    ...keysBody(held, changes),
+  ]);
+}
+
+function keysBody(held: number[], changes: Changes<KeyChange>): number[] {
+  return [
     ...u16(changes.count),
     held.length,
     ...held.flatMap(u16),
     ...changes.recent.flatMap(({ key, down }) => u16(down ? key | pressBit : key)),
-  ]);
+  ];
 }
 
 /** Returns undefined for a malformed packet, or one of a type that hosts do not send. */
@@ -78,7 +108,11 @@ export function isNewer(sequence: number, last: number): boolean {
 }
 
 function encode({ sequence, session }: Header, type: number, body: number[]): Uint8Array<ArrayBuffer> {
-  return new Uint8Array([...u16(sequence), ...u16(session), ...u16(session >>> 16), type, ...body]);
+  return new Uint8Array([...u16(sequence), ...u32(session), type, ...body]);
+}
+
+function u32(value: number): number[] {
+  return [...u16(value), ...u16(value >>> 16)];
 }
 
 function u16(value: number): number[] {

@@ -1,12 +1,14 @@
 import { History } from "./history";
 import { encodePad, type Header, isNewer, maxPadChanges, type PadChange } from "./packets";
 import { atRest, type PadState, pressesDiffer, same } from "./pad";
+import { Returns, reportGapMs } from "./rate";
 import { Reporter, type Send } from "./reporter";
 
 /** One pad's life. It is silent, and so takes no seat, until its first input. */
 export class PadSession {
   private readonly history = new History<PadChange>(maxPadChanges);
   private readonly reporter: Reporter;
+  private readonly returns = new Returns();
   private state = atRest;
   private lastRumble?: number;
 
@@ -14,11 +16,22 @@ export class PadSession {
     this.reporter = new Reporter(send);
   }
 
-  update(state: PadState, now: number): void {
-    if (pressesDiffer(state, this.state)) this.history.add(state, now);
-    if (!same(state, this.state)) this.reporter.changed(now);
+  /** With `urgent`, any difference leaves at once, as a button's does. */
+  update(state: PadState, now: number, urgent = false): void {
+    const pressed = pressesDiffer(state, this.state);
+    const returned = this.returns.spot(state);
+    const moved = !same(state, this.state);
+    if (pressed) this.history.add(state, now);
+    if (pressed || returned || (moved && (urgent || !this.reporter.started))) this.reporter.changed(now);
     this.state = state;
-    this.reporter.report(now, (header) => encodePad(header, state, this.history.changes(now)));
+    this.reporter.report(now, reportGapMs(state), (header) => encodePad(header, state, this.history.changes(now)));
+  }
+
+  /** Goes neutral, and is silent until the next input, which replays nothing from before. */
+  stop(now: number): void {
+    this.update(atRest, now, true);
+    this.history.forget();
+    this.reporter.stop();
   }
 
   /** Whether a rumble packet is this pad's, and its newest so far. */

@@ -26,20 +26,30 @@ export function isStandard(pad: Gamepad): boolean {
   return pad.mapping === "standard";
 }
 
+export function connectedPads(): Gamepad[] {
+  // Some browsers offer no pads at all on plain HTTP.
+  return [...(navigator.getGamepads?.() ?? [])].filter((pad): pad is Gamepad => !!pad && pad.connected !== false);
+}
+
 /**
- * Gives each pad a slot at its first input. An unplugged pad leaves its slot to the next one used,
- * so a pad that comes back under another index has the same seat.
+ * Gives each pad a slot at its first input. An unplugged pad leaves its slot to the next one used, and to one of its
+ * own name first, so a pad that comes back under another index has the same seat.
  */
 export class PadSlots {
   private slots: (Gamepad | undefined)[] = [];
+  private readonly lastNames: string[] = [];
+
+  constructor(private readonly read: (pad: Gamepad) => PadState = readPad) {}
 
   /** Takes the pads that are plugged in now, and returns them by slot. */
   assign(pads: readonly Gamepad[]): readonly (Gamepad | undefined)[] {
-    this.slots = this.slots.map((held) => pads.find((pad) => pad.index === held?.index));
+    this.slots = this.slots.map((held) => pads.find(({ index, id }) => index === held?.index && id === held.id));
     for (const pad of pads) {
-      if (this.slots.includes(pad) || !inUse(readPad(pad), pads.length === 1)) continue;
-      const free = this.slots.indexOf(undefined);
-      this.slots[free < 0 ? this.slots.length : free] = pad;
+      if (this.slots.includes(pad) || !inUse(this.read(pad), pads.length === 1)) continue;
+      const free = [...this.slots.keys()].filter((slot) => !this.slots[slot]);
+      const slot = free.find((slot) => this.lastNames[slot] === pad.id) ?? free[0] ?? this.slots.length;
+      this.slots[slot] = pad;
+      this.lastNames[slot] = pad.id;
     }
     return this.slots;
   }

@@ -1,31 +1,48 @@
 import type { Header } from "./packets";
+import { pollMs } from "./rate";
 
 /** Sends a packet, or returns false if the channel cannot take it now. */
 export type Send = (packet: Uint8Array<ArrayBuffer>) => boolean;
 
 // The gaps after a change's first packet. Repeats are spread out, as losses come in bursts.
 const repeatGapsMs = [8, 16];
-// The protocol asks for a packet every 100 ms, and timers run late.
-const idleGapMs = 80;
+const never = Number.POSITIVE_INFINITY;
 
-/** Decides when a session reports: never before its first change, then at once, again briefly, and slowly for good. */
+/** Decides when a session reports: never before its first change, then at once, again briefly, and steadily for good. */
 export class Reporter {
   readonly session = crypto.getRandomValues(new Uint32Array(1))[0] || 1;
   private sequence = 0;
-  private dueAt = Number.POSITIVE_INFINITY;
-  private sentSinceChange = 0;
+  private changeDueAt = never;
+  /** When the last packet was due. Gaps count from there, so that a rate holds though polls fall between its beats. */
+  private beat?: number;
+  private repeats = 0;
 
   constructor(private readonly send: Send) {}
 
-  changed(now: number): void {
-    this.dueAt = now;
-    this.sentSinceChange = 0;
+  get started(): boolean {
+    return this.beat !== undefined || this.changeDueAt !== never;
+  }
+
+  /** Makes a packet due now, or `spacingMs` after the last one if that is later. */
+  changed(now: number, spacingMs = 0): void {
+    this.changeDueAt = Math.min(this.changeDueAt, Math.max(now, (this.beat ?? -never) + spacingMs));
+  }
+
+  /** Falls silent until the next change. */
+  stop(): void {
+    this.changeDueAt = never;
+    this.beat = undefined;
   }
 
   /** Sends a packet if one is due. One that the channel refuses stays due, and is made afresh next time. */
-  report(now: number, encode: (header: Header) => Uint8Array<ArrayBuffer>): void {
-    if (now < this.dueAt || !this.send(encode({ sequence: this.sequence, session: this.session }))) return;
+  report(now: number, gapMs: number, encode: (header: Header) => Uint8Array<ArrayBuffer>): void {
+    const steadyDueAt = (this.beat ?? never) + Math.min(gapMs, repeatGapsMs[this.repeats] ?? never);
+    const isChange = now >= this.changeDueAt;
+    if (!isChange && now < steadyDueAt) return;
+    if (!this.send(encode({ sequence: this.sequence, session: this.session }))) return;
     this.sequence = (this.sequence + 1) & 0xffff;
-    this.dueAt = now + (repeatGapsMs[this.sentSinceChange++] ?? idleGapMs);
+    this.beat = isChange ? now : Math.max(steadyDueAt, now - pollMs);
+    this.repeats = isChange ? 0 : this.repeats + 1;
+    this.changeDueAt = never;
   }
 }
