@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,7 +14,19 @@ import (
 
 func get(t *testing.T, url, authorization string) (status int, body string) {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	return fetch(t, http.MethodGet, url, authorization, "")
+}
+
+// call takes a line such as `PUT /seats/1 {"guest":""}`.
+func (h *host) call(line string) (status int, body string) {
+	h.t.Helper()
+	words := append(strings.SplitN(line, " ", 3), "")
+	return fetch(h.t, words[0], h.API+words[1], "Bearer "+h.Token, words[2])
+}
+
+func fetch(t *testing.T, method, url, authorization, sent string) (status int, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(sent))
 	must(t, err)
 	request.Header.Set("Authorization", authorization)
 	request.Close = true
@@ -36,10 +49,10 @@ func TestAPIGivesTheRoomToTheTokenAlone(t *testing.T) {
 	if stream := h.Room().Guests[0].Stream; stream.Height != 90 || stream.Estimate == 0 {
 		t.Errorf("the stream is %+v", stream)
 	}
-	streams := regexp.MustCompile(`,"stream":{.*?}`)
+	streams := regexp.MustCompile(`,"(stream|dropped)":{.*?}`)
 	want := strings.NewReplacer("P1", player.id, "W1", watcher.id).Replace(`{"guests":[` +
 		`{"id":"P1","name":"Player one","rights":["pad"],"seats":[1]},{"id":"W1","name":"Guest 2","rights":[],"seats":[]}],` +
-		`"seats":[{"seat":1,"guest":"P1","plugged":true},{"seat":2,"guest":"","plugged":false}],"queue":[],"frozen":false}`)
+		`"seats":[{"seat":1,"guest":"P1","plugged":true,"player":1},{"seat":2,"guest":"","plugged":false,"player":0}],"queue":[],"frozen":false}`)
 	if status, body := get(t, h.API+"/room", "Bearer "+h.Token); status != http.StatusOK || streams.ReplaceAllString(body, "") != want {
 		t.Errorf("got %d %s\nwant %s", status, body, want)
 	}
@@ -54,6 +67,27 @@ func TestAPIGivesTheRoomToTheTokenAlone(t *testing.T) {
 	}
 	if _, body := get(t, page, ""); !strings.Contains(body, "<video") {
 		t.Errorf("the page is %q", body)
+	}
+}
+
+func TestRefusedCallsNameTheCause(t *testing.T) {
+	h := startHost(t)
+	for line, want := range map[string]string{
+		`PATCH /guests/nobody {"rights":[]}`:     "404 no such guest",
+		`PATCH /guests/nobody {"rights":["x"]}`:  "400 is not a right",
+		`PATCH /guests/nobody {"right":["pad"]}`: "400 unknown field",
+		`PATCH /guests/nobody {}`:                "400 nothing to change",
+		`PUT /seats/5 {"guest":""}`:              "404 from 1 to 4",
+		`PUT /seats/one {"guest":""}`:            "404 seats are numbers",
+		`PUT /seats/1 {"guest":"nobody"}`:        "404 no such guest",
+		`PUT /seats/1`:                           "400 send JSON such as",
+		`POST /seats/1/buzz {"strong":2}`:        "400 from 0 to 1",
+		`POST /seats/1/buzz {"ms":60001}`:        "400 60000 ms",
+		`POST /seats/0/buzz {"weak":1}`:          "404 no such seat",
+	} {
+		if status, body := h.call(line); strconv.Itoa(status) != want[:3] || !strings.Contains(body, want[4:]) {
+			t.Errorf("%s: got %d %s, want %s", line, status, body, want)
+		}
 	}
 }
 

@@ -27,8 +27,9 @@ type Config struct {
 	Sound    capture.SoundSource
 	// Pads gets the players' input. Without it, seats are still taken and reported.
 	Pads driver.Pads
-	// Keyboard gets the keys of guests who have that right. The caller closes it.
+	// Keyboard and Mouse get the input of guests who have those rights. The caller closes them.
 	Keyboard driver.Keyboard
+	Mouse    driver.Mouse
 
 	// FPS (60) and MaxHeight (1080) are ceilings.
 	FPS, MaxHeight int
@@ -43,6 +44,8 @@ type Config struct {
 
 	// Seats is how many can play at once (4).
 	Seats int
+	// HoldSeats of them are plugged from the start, for games that look for pads only once.
+	HoldSeats int
 	// Allow is what the play link grants (the pad alone).
 	Allow Rights
 	// StateDir keeps what survives a restart. Without it nothing is saved.
@@ -85,6 +88,7 @@ func (c Config) check() error {
 	}
 	within("MaxBitrate", c.MaxBitrate, 100_000, 100_000_000)
 	within("Seats", c.Seats, 1, 16)
+	within("HoldSeats", c.HoldSeats, 0, c.Seats)
 	if presets := append([]string{feed.AutoPreset}, encode.Presets()...); !slices.Contains(presets, c.Preset) {
 		problems = append(problems, fmt.Errorf("agent: Preset is %q; it must be one of %s", c.Preset, strings.Join(presets, ", ")))
 	}

@@ -58,9 +58,6 @@ func Listen(cfg Config) (*Host, error) {
 		h.port.Close()
 		return nil, errors.Join(err, h.console.Listener.Close())
 	}
-	h.input = input.NewRouter(input.Config{
-		Room: h.room, Seats: cfg.Seats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, OnPlug: h.postPlug, OnPad: h.postPad, Log: cfg.Log,
-	})
 	h.studio = feed.NewStudio(feed.Config{
 		Pictures: cfg.Pictures, Sound: cfg.Sound,
 		Config: plan.Config{
@@ -69,6 +66,10 @@ func Listen(cfg Config) (*Host, error) {
 		},
 		Preset:     cfg.Preset,
 		NewEncoder: encode.NewH264, OnOutage: h.visits.setOutage, Log: cfg.Log,
+	})
+	h.input = input.NewRouter(input.Config{
+		Room: h.room, Seats: cfg.Seats, HeldSeats: cfg.HoldSeats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, Mouse: cfg.Mouse,
+		SharedArea: h.studio.SharedArea, OnPlug: h.postPlug, OnPad: h.postPad, Log: cfg.Log,
 	})
 	return h, nil
 }
@@ -96,6 +97,7 @@ func (h *Host) Run(ctx context.Context) error {
 		Play: h.link(h.links.play), Watch: h.link(h.links.watch),
 		Console: h.console.URL(), API: h.console.APIURL(), Token: h.console.Token,
 	})
+	h.input.PlugHeldSeats()
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
 	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })

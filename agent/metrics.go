@@ -15,6 +15,7 @@ var (
 	encodersMetric = prometheus.NewDesc("passpad_encoders", "Picture encoders that guests are using.", nil, nil)
 	limitMetric    = prometheus.NewDesc("passpad_guest_limit",
 		"1 for what keeps the picture from being better, and 0 for the rest.", []string{"guest", "limit"}, nil)
+	droppedMetric = prometheus.NewDesc("passpad_guest_dropped_packets_total", "Input packets refused.", []string{"guest", "cause"}, nil)
 
 	// Each has a series at all times, so that a query sees a limit end.
 	metricLimits = []plan.Limit{plan.LimitNone, plan.LimitNetwork, plan.LimitHost, plan.LimitUplink, plan.LimitDevice, plan.LimitSaver}
@@ -68,6 +69,7 @@ func (roomCollector) Describe(out chan<- *prometheus.Desc) {
 	out <- guestsMetric
 	out <- encodersMetric
 	out <- limitMetric
+	out <- droppedMetric
 	for _, metric := range streamMetrics {
 		out <- metric.desc
 	}
@@ -82,6 +84,10 @@ func (room roomCollector) Collect(out chan<- prometheus.Metric) {
 		feeds[guest.Stream.Feed] = true
 		for _, metric := range streamMetrics {
 			out <- prometheus.MustNewConstMetric(metric.desc, metric.kind, metric.read(guest.Stream), guest.ID)
+		}
+		d := guest.Dropped
+		for cause, count := range map[string]int{"malformed": d.Malformed, "flood": d.Flood, "foreign": d.Foreign, "forbidden": d.Forbidden} {
+			out <- prometheus.MustNewConstMetric(droppedMetric, prometheus.CounterValue, float64(count), guest.ID, cause)
 		}
 		for _, limit := range metricLimits {
 			applies := 0.0

@@ -1,6 +1,9 @@
 package agent
 
-import "github.com/passpad/passpad/agent/internal/room"
+import (
+	"github.com/passpad/passpad/agent/internal/input"
+	"github.com/passpad/passpad/agent/internal/room"
+)
 
 // Rights is a set of things that a guest may do. A watcher has none. In JSON it is a list of names.
 type Rights = room.Rights
@@ -34,8 +37,12 @@ type Guest struct {
 	// Seats are those that the guest holds, counted from 1.
 	Seats []int `json:"seats"`
 	// Stream is zero until the guest is connected.
-	Stream Stream `json:"stream"`
+	Stream  Stream  `json:"stream"`
+	Dropped Dropped `json:"dropped"`
 }
+
+// Dropped counts a guest's refused input packets by cause.
+type Dropped = input.Dropped
 
 // Seat is one virtual pad's place.
 type Seat struct {
@@ -44,19 +51,24 @@ type Seat struct {
 	Guest string `json:"guest"`
 	// Plugged says that the game sees a pad here. It stays when its holder leaves.
 	Plugged bool `json:"plugged"`
+	// Player is the number that the game knows the pad by, or 0 while it is not plugged.
+	Player int `json:"player"`
 }
 
 // Room returns who is here now.
 func (h *Host) Room() Room {
 	guests, holders := h.room.Snapshot()
 	now := Room{Guests: []Guest{}, Queue: []string{}}
-	held, streams := map[string][]int{}, h.visits.streams()
-	for i, plugged := range h.input.Plugged() {
-		now.Seats = append(now.Seats, Seat{Seat: i + 1, Guest: holders[i], Plugged: plugged})
+	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
+	for i, seat := range h.input.Seats() {
+		now.Seats = append(now.Seats, Seat{Seat: i + 1, Guest: holders[i], Plugged: seat.Plugged, Player: seat.Player})
 		held[holders[i]] = append(held[holders[i]], i+1)
 	}
 	for _, guest := range guests {
-		now.Guests = append(now.Guests, Guest{guest.ID, guest.Name, guest.Rights, append([]int{}, held[guest.ID]...), streams[guest.ID]})
+		now.Guests = append(now.Guests, Guest{
+			ID: guest.ID, Name: guest.Name, Rights: guest.Rights, Seats: append([]int{}, held[guest.ID]...),
+			Stream: streams[guest.ID], Dropped: dropped[guest.ID],
+		})
 	}
 	return now
 }

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/passpad/passpad/agent/internal/console"
 	"github.com/passpad/passpad/webclient"
 )
 
@@ -35,12 +34,6 @@ func (h *Host) guestRoutes() http.Handler {
 
 func (h *Host) consoleRoutes() http.Handler {
 	return h.console.Handler(h.apiRoutes(), metricsHandler(h.Room))
-}
-
-func (h *Host) apiRoutes() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /room", func(w http.ResponseWriter, _ *http.Request) { console.Reply(w, http.StatusOK, h.Room()) })
-	return mux
 }
 
 // serve answers requests until ctx ends, which also ends the context of each.

@@ -90,7 +90,7 @@ func (v *visit) run(ctx context.Context) error {
 		case message := <-v.controls:
 			v.obey(message)
 		case <-v.stale:
-			v.peer.SendControl(v.status())
+			v.refresh()
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (v *visit) negotiate(ctx context.Context, message signal.Message) error {
 // connected starts the stream. After a break in the connection, the sender asks for its own keyframe.
 func (v *visit) connected() {
 	if v.subscription.Load() == nil {
-		sub := v.host.studio.Subscribe(v.peer, v.guest.Rights != 0, v.statusChanged)
+		sub := v.host.studio.Subscribe(v.peer, v.host.room.Rights(v.guest.ID) != 0, v.statusChanged)
 		sub.SetCeiling(v.ceiling)
 		v.subscription.Store(sub)
 	}
@@ -163,6 +163,14 @@ func (v *visit) statusChanged() {
 	}
 }
 
+func (v *visit) refresh() {
+	status := v.status()
+	if sub := v.subscription.Load(); sub != nil {
+		sub.SetPlayer(status.Rights != 0)
+	}
+	v.peer.SendControl(status)
+}
+
 func (v *visit) status() signal.Status {
 	status := signal.Status{Rights: v.host.room.Rights(v.guest.ID), Pads: v.input.Pads(), Limit: cmp.Or(v.stream().Limit, string(plan.LimitNone))}
 	if v.host.visits.outage.Load() {
@@ -173,9 +181,7 @@ func (v *visit) status() signal.Status {
 
 // leave frees all that the guest held in the room.
 func (v *visit) leave() {
-	if dropped := v.input.Leave(); dropped > 0 {
-		v.host.cfg.Log.Info("some of a guest's input was refused", "guest", v.guest.ID, "packets", dropped)
-	}
+	v.input.Leave(time.Now())
 	if sub := v.subscription.Load(); sub != nil {
 		sub.Close()
 	}

@@ -9,22 +9,23 @@ import (
 	"github.com/passpad/passpad/haptics"
 )
 
-// Session names one pad's life, or one keyboard's. It is never 0.
+// Session names the life of one pad, keyboard or mouse. It is never 0.
 type Session uint32
 
 // Type says what a packet's body holds.
 type Type uint8
 
-// The types of packet. Pad and keys come from a guest; rumble and LED from the host.
+// The types of packet. Pad, keys and mouse come from a guest; rumble and LED from the host.
 const (
 	TypePad    Type = 1
 	TypeRumble Type = 2
 	TypeLED    Type = 3
 	TypeKeys   Type = 4
+	TypeMouse  Type = 5
 )
 
 // MaxPacket is the size in bytes of the longest valid packet.
-const MaxPacket = headerSize + keysSize + (maxHeld+maxKeyChanges)*keySize
+const MaxPacket = headerSize + pointerSize + keysSize + (maxHeld+maxKeyChanges)*keySize
 
 const (
 	headerSize    = 7
@@ -81,6 +82,9 @@ type Packet struct {
 	// Player is the body of a [TypeLED] packet, from 1. It travels as at most 255.
 	Player int
 
+	// Pointer is the first part of a [TypeMouse] packet. The rest is as for keys, each being a [MouseButton].
+	Pointer Pointer
+
 	// Held[:NumHeld] are the keys that are down, in a [TypeKeys] packet.
 	Held    [maxHeld]Key
 	NumHeld int
@@ -115,7 +119,9 @@ func (p *Packet) UnmarshalBinary(data []byte) error {
 	case TypeLED:
 		return p.readLED(body)
 	case TypeKeys:
-		return p.readKeys(body)
+		return p.readKeys(body, Key.ordinary)
+	case TypeMouse:
+		return p.readMouse(body)
 	default:
 		return ErrUnknownType
 	}
@@ -166,7 +172,7 @@ func (p *Packet) readLED(body []byte) error {
 	return nil
 }
 
-func (p *Packet) readKeys(body []byte) error {
+func (p *Packet) readKeys(body []byte, allowed func(Key) bool) error {
 	if len(body) < keysSize {
 		return ErrShort
 	}
@@ -182,7 +188,7 @@ func (p *Packet) readKeys(body []byte) error {
 		return err
 	}
 	for i := range held {
-		if key := Key(le.Uint16(keys[i*keySize:])); key.ordinary() {
+		if key := Key(le.Uint16(keys[i*keySize:])); allowed(key) {
 			p.Held[p.NumHeld] = key
 			p.NumHeld++
 		}
@@ -190,7 +196,7 @@ func (p *Packet) readKeys(body []byte) error {
 	p.Changes, p.NumRecent = le.Uint16(body), len(list)/keySize
 	for i := range p.NumRecent {
 		change := le.Uint16(list[i*keySize:])
-		if key := Key(change &^ pressBit); key.ordinary() {
+		if key := Key(change &^ pressBit); allowed(key) {
 			p.KeyChanges[i] = KeyChange{Key: key, Down: change&pressBit != 0}
 		}
 	}
@@ -236,6 +242,8 @@ func (p *Packet) AppendBinary(b []byte) ([]byte, error) {
 		return append(b, byte(min(max(p.Player, 0), math.MaxUint8))), nil
 	case TypeKeys:
 		return p.appendKeys(b)
+	case TypeMouse:
+		return p.appendMouse(b)
 	default:
 		return nil, ErrUnknownType
 	}

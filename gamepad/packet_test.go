@@ -21,6 +21,7 @@ type example struct {
 	Session      Session
 	Type         Type
 	Pad          State
+	Pointer      Pointer
 	Strong, Weak uint16
 	ExpiryMs     int
 	Player       int
@@ -32,7 +33,7 @@ type example struct {
 
 func (e example) packet() Packet {
 	p := Packet{
-		Seq: e.Seq, Session: e.Session, Type: e.Type, Pad: e.Pad, Player: e.Player, Changes: e.Changes,
+		Seq: e.Seq, Session: e.Session, Type: e.Type, Pad: e.Pad, Pointer: e.Pointer, Player: e.Player, Changes: e.Changes,
 		Motors: haptics.Motors{Strong: e.Strong, Weak: e.Weak}, Expiry: time.Duration(e.ExpiryMs) * time.Millisecond,
 	}
 	p.NumHeld = copy(p.Held[:], e.Held)
@@ -110,7 +111,10 @@ func TestEncodingLimits(t *testing.T) {
 			t.Errorf("%+v: got %v, want %v", c.packet, err, c.want)
 		}
 	}
-	longest := Packet{Session: 1, Type: TypeKeys, NumHeld: 16, NumRecent: 16}
+	longest := Packet{Session: 1, Type: TypeMouse, NumHeld: 16, NumRecent: 16}
+	for i := range 16 {
+		longest.Held[i], longest.KeyChanges[i].Key = Key(MouseLeft), Key(MouseLeft)
+	}
 	if data, err := longest.AppendBinary(nil); len(data) != MaxPacket || longest.UnmarshalBinary(data) != nil {
 		t.Errorf("the longest packet has %d bytes: %v", len(data), err)
 	}

@@ -254,7 +254,7 @@ func TestTerminalHidesLinksFromWatchersAndIsRestored(t *testing.T) {
 		})
 		return withScrollback
 	}
-	host := passpad(t, rig.Display(t, 320, 240), "host", "--pads", "off", "--allow", "pad,mouse")
+	host := passpad(t, rig.Display(t, 320, 240), "host", "--pads", "off", "--max-height", "240", "--min-height", "300")
 	script := `trap : INT; before=$(stty -g); env -i "$@"; echo "status $?"; [ "$(stty -g)" = "$before" ] && echo restored; read -r _`
 	tmux(slices.Concat([]string{"new-session", "-d", "-x", "80", "-y", "24", "sh", "-c", script, "sh"}, host.Env, host.Args)...)
 	defer tmux("kill-server")
@@ -264,14 +264,14 @@ func TestTerminalHidesLinksFromWatchersAndIsRestored(t *testing.T) {
 	for i := range 2 { // a later guest hides them again
 		join(t, link, fmt.Sprintf("\x1b[2JGuest %d", i))
 		shown := await(fmt.Sprintf("Guest %d", i))
-		if strings.ContainsAny(shown, "#█▀▄") || !strings.Contains(shown, "mouse does nothing") {
+		if strings.ContainsAny(shown, "#█▀▄") || !strings.Contains(shown, "is above --max-height") {
 			t.Fatalf("a watcher sees:\n%s", shown)
 		}
 		tmux("send-keys", "Space")
 		await(link)
 	}
 	tmux("send-keys", "C-c")
-	if shown := await("restored"); !strings.Contains(shown, "status 0") || !strings.Contains(shown, "mouse does nothing") || strings.Contains(shown, link) {
+	if shown := await("restored"); !strings.Contains(shown, "status 0") || !strings.Contains(shown, "is above --max-height") || strings.Contains(shown, link) {
 		t.Errorf("after Ctrl-C:\n%s", shown)
 	}
 	if modes := tmux("display-message", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}"); modes != "011\n" {

@@ -22,6 +22,7 @@ type hostFlags struct {
 	Uplink     uplinkRate   `placeholder:"RATE" help:"Most bits a second for all guests together, players first: 20M (no limit)."`
 	Preset     preset       `default:"auto" placeholder:"P" help:"An x264 preset, or the best that the CPU has room for (${default})."`
 	Seats      seatCount    `default:"4" placeholder:"N" help:"How many can play at once (${default})."`
+	HoldSeats  heldSeats    `placeholder:"N" help:"Plug this many pads at once, for games that look only when they start (0)."`
 	Allow      rights       `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`
 	Pads       padMode      `default:"auto" placeholder:"auto|log|off" help:"Make virtual controllers, report each pad state as an event, or neither (${default})."`
 	StateDir   string       `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (~/.local/state/passpad)."`
@@ -32,6 +33,7 @@ type (
 	frameRate int
 	height    int
 	seatCount int
+	heldSeats int
 	preset    string
 	padMode   string
 	rights    agent.Rights
@@ -46,6 +48,7 @@ const (
 func (f *frameRate) UnmarshalText(raw []byte) error { return parseNumber(f, raw, "fps", 1, 240) }
 func (h *height) UnmarshalText(raw []byte) error    { return parseNumber(h, raw, "p", 90, 4320) }
 func (s *seatCount) UnmarshalText(raw []byte) error { return parseNumber(s, raw, "", 1, 16) }
+func (s *heldSeats) UnmarshalText(raw []byte) error { return parseNumber(s, raw, "", 0, 16) }
 
 func (p *preset) UnmarshalText(raw []byte) error {
 	return parseChoice(p, raw, append([]string{"auto"}, encode.Presets()...))

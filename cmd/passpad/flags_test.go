@@ -104,10 +104,10 @@ func TestDemoWithholdsTheKeyboard(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.close()
-	if s.config.Allow != agent.RightPad|agent.RightMouse || s.config.Keyboard != nil || s.config.Pads == nil {
+	if s.config.Allow != agent.RightPad || s.config.Keyboard != nil || s.config.Pads == nil {
 		t.Errorf("got %+v", s.config)
 	}
-	if notes := strings.Join(s.notes, "\n"); !strings.Contains(notes, "keyboard") || !strings.Contains(notes, "mouse does nothing") {
+	if notes := strings.Join(s.notes, "\n"); !strings.Contains(notes, "withholds the keyboard and the mouse") {
 		t.Errorf("got notes %q", notes)
 	}
 }

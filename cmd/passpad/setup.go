@@ -22,6 +22,9 @@ type setup struct {
 }
 
 func prepare(flags hostFlags) (*setup, error) {
+	if int(flags.HoldSeats) > int(flags.Seats) {
+		return nil, fmt.Errorf("--hold-seats %d is more than the %d seats. Lower it, or raise --seats", flags.HoldSeats, flags.Seats)
+	}
 	s := &setup{config: agent.Config{
 		Listen:     string(flags.Addresses.Listen),
 		Console:    string(flags.Addresses.Console),
@@ -32,6 +35,7 @@ func prepare(flags hostFlags) (*setup, error) {
 		MaxBitrate: int(flags.MaxBitrate),
 		Preset:     string(flags.Preset),
 		Seats:      int(flags.Seats),
+		HoldSeats:  int(flags.HoldSeats),
 		Allow:      agent.Rights(flags.Allow),
 		StateDir:   flags.StateDir,
 		PadEvents:  flags.Pads == padsLog,
@@ -49,9 +53,6 @@ func prepare(flags hostFlags) (*setup, error) {
 	if flags.MinHeight > flags.MaxHeight {
 		s.note(fmt.Sprintf("Note: --min-height %d is above --max-height %d, so the picture never shrinks: a thin link loses frame rate instead.",
 			flags.MinHeight, flags.MaxHeight))
-	}
-	if s.config.Allow&agent.RightMouse != 0 {
-		s.note("Note: the mouse right is granted, but the mouse does nothing yet.")
 	}
 
 	shared := flags.Source
@@ -76,9 +77,9 @@ func (s *setup) useDemo() {
 	game := demo.New()
 	s.config.Pictures, s.config.Sound, s.config.Pads = game, game, game
 	s.share = terminal.Share{Name: "the demo"}
-	if s.config.Allow&agent.RightKeyboard != 0 {
-		s.config.Allow = s.config.Allow&^agent.RightKeyboard | agent.RightPad
-		s.note("Note: the demo withholds the keyboard right. Keys work each guest's pad.")
+	if s.config.Allow != agent.RightPad {
+		s.config.Allow = agent.RightPad
+		s.note("Note: the demo withholds the keyboard and the mouse. Keys work each guest's pad.")
 	}
 }
 
@@ -93,21 +94,31 @@ func (s *setup) useScreen(monitor int, mode padMode) error {
 		s.share.Name = fmt.Sprintf("the whole of screen %d", monitor)
 	}
 
-	if s.config.Allow&agent.RightKeyboard != 0 {
-		keyboard, err := driver.OpenKeyboard("")
-		if err != nil {
-			return fmt.Errorf("--allow keyboard: %w", err)
-		}
-		s.config.Keyboard = keyboard
-		s.opened = append(s.opened, keyboard)
+	if err := s.openDesk(); err != nil && s.config.Allow != agent.RightPad {
+		return fmt.Errorf("--allow %s: %w", s.config.Allow, err)
 	}
-	if mode == padsAuto && s.config.Allow&agent.RightPad != 0 {
+	if mode == padsAuto {
 		if pads, err := driver.OpenPads(); err != nil {
 			s.note(fmt.Sprintf("Warning: guests' pads will not reach the game: %v", err))
 		} else {
 			s.config.Pads = pads
 		}
 	}
+	return nil
+}
+
+// openDesk is tried whatever the play link grants, since a guest can be given more later.
+func (s *setup) openDesk() error {
+	keyboard, err := driver.OpenKeyboard("")
+	if err != nil {
+		return err
+	}
+	s.config.Keyboard, s.opened = keyboard, append(s.opened, keyboard)
+	mouse, err := driver.OpenMouse("")
+	if err != nil {
+		return err
+	}
+	s.config.Mouse, s.opened = mouse, append(s.opened, mouse)
 	return nil
 }
 

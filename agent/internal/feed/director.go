@@ -64,7 +64,7 @@ func (d *director) direct(ctx context.Context, source plan.Source, now time.Time
 	for _, sub := range d.planned {
 		var asks bool
 		sub.entry.Link = sub.consumer.Link()
-		if sub.entry.Ceiling, asks = sub.takeWishes(); asks && sub.entry.AskKeyframe(now) {
+		if sub.entry.Ceiling, sub.entry.Player, asks = sub.takeWishes(); asks && sub.entry.AskKeyframe(now) {
 			asking = append(asking, sub)
 		}
 	}

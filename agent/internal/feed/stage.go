@@ -83,6 +83,15 @@ func (s *stage) take() shot {
 	return s.newest
 }
 
+func (s *stage) area() image.Rectangle {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.newest.frame == nil {
+		return image.Rectangle{}
+	}
+	return image.Rectangle{Max: s.newest.size()}.Add(s.newest.frame.Origin)
+}
+
 // source has no size while there is no frame.
 func (s *stage) source(ceiling int, now time.Time) plan.Source {
 	s.mu.Lock()

@@ -6,9 +6,11 @@ package feed
 
 import (
 	"context"
+	"image"
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/plan"
@@ -36,6 +38,7 @@ type Studio struct {
 	cfg     Config
 	epoch   time.Time
 	changed chan struct{}
+	stage   atomic.Pointer[stage] // nil until the first broadcast
 
 	mu            sync.Mutex
 	subscriptions []*Subscription // replaced, never changed in place
@@ -49,13 +52,21 @@ func NewStudio(cfg Config) *Studio {
 // Subscribe starts a consumer's stream, from a keyframe. A watcher's link never lowers a player's picture.
 // onLimit, which does not block, says that the report's limit has changed.
 func (s *Studio) Subscribe(consumer Consumer, player bool, onLimit func()) *Subscription {
-	sub := &Subscription{studio: s, consumer: consumer, onLimit: onLimit, entry: plan.Guest{Player: player}}
+	sub := &Subscription{studio: s, consumer: consumer, onLimit: onLimit, player: player}
 	sub.report.Limit = plan.LimitNone
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.subscriptions = append(slices.Clone(s.subscriptions), sub)
 	nudge(s.changed)
 	return sub
+}
+
+// SharedArea is the part of the desktop that is showing. It is empty while nothing is.
+func (s *Studio) SharedArea() image.Rectangle {
+	if stage := s.stage.Load(); stage != nil {
+		return stage.area()
+	}
+	return image.Rectangle{}
 }
 
 func (s *Studio) remove(sub *Subscription) {
@@ -89,6 +100,7 @@ func (s *Studio) Run(ctx context.Context) {
 func (s *Studio) broadcast(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
 	d := &director{studio: s, stage: &stage{changed: s.changed}, planner: plan.New(s.cfg.Config), feeds: map[*plan.Feed]*feed{}}
+	s.stage.Store(d.stage)
 	d.workers.Go(func() { s.capturePictures(ctx, d.stage) })
 	if s.cfg.Sound != nil {
 		d.workers.Go(func() { s.captureSound(ctx) })

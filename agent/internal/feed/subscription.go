@@ -33,6 +33,7 @@ type Subscription struct {
 
 	mu      sync.Mutex
 	ceiling plan.Ceiling
+	player  bool
 	asks    bool
 	report  Report
 	// The consumer stays on current until next has a keyframe, so a change of feed leaves no gap.
@@ -54,6 +55,13 @@ func (s *Subscription) SetCeiling(ceiling plan.Ceiling) {
 	s.ceiling = ceiling
 }
 
+// SetPlayer says whether the consumer plays. A watcher's link never lowers a player's picture.
+func (s *Subscription) SetPlayer(player bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.player = player
+}
+
 // Report returns the latest plan for the consumer.
 func (s *Subscription) Report() Report {
 	s.mu.Lock()
@@ -64,11 +72,11 @@ func (s *Subscription) Report() Report {
 // Close ends the stream.
 func (s *Subscription) Close() { s.studio.remove(s) }
 
-func (s *Subscription) takeWishes() (_ plan.Ceiling, asks bool) {
+func (s *Subscription) takeWishes() (_ plan.Ceiling, player, asks bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	asks, s.asks = s.asks, false
-	return s.ceiling, asks
+	return s.ceiling, s.player, asks
 }
 
 // assign returns the feed that the consumer is still on, and whether the new one is news to them.

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -13,17 +12,32 @@ import (
 
 const (
 	maxSessions = 16
-	// Four pads polled every 4 ms and a keyboard stay well under this.
+	// Four pads, a keyboard and a mouse, each every 4 ms, stay well under this.
 	packetsPerSecond = 2000
 	packetBurst      = 500
 )
+
+// neededRight is by the types of packet that a guest may send.
+var neededRight = map[gamepad.Type]room.Rights{gamepad.TypePad: room.Pad, gamepad.TypeKeys: room.Keyboard, gamepad.TypeMouse: room.Mouse}
 
 // Link is the way back to a guest. Its functions do not block, or call the router.
 type Link struct {
 	// Send takes a packet for the input channel, valid only during the call.
 	Send func(packet []byte)
-	// Changed says that [Guest.Pads] has changed.
+	// Changed says that [Guest.Pads], or the guest's rights, may have changed.
 	Changed func()
+}
+
+// Dropped counts a guest's refused packets by cause.
+type Dropped struct {
+	// Malformed are short, long or of an unknown type.
+	Malformed int `json:"malformed"`
+	// Flood are past the limits on rate or sessions.
+	Flood int `json:"flood"`
+	// Foreign name another guest's session.
+	Foreign int `json:"foreign"`
+	// Forbidden need a right that the guest lacks.
+	Forbidden int `json:"forbidden"`
 }
 
 // Guest is one guest's side of the router.
@@ -35,12 +49,15 @@ type Guest struct {
 	// Under the router's lock.
 	sessions []*session
 	budget   *rate.Limiter
-	dropped  int
+	dropped  Dropped
 }
 
 // Attach starts taking a guest's packets.
 func (r *Router) Attach(id string, link Link) *Guest {
-	return &Guest{router: r, id: id, link: link, budget: rate.NewLimiter(packetsPerSecond, packetBurst)}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.guests[id] = &Guest{router: r, id: id, link: link, budget: rate.NewLimiter(packetsPerSecond, packetBurst)}
+	return r.guests[id]
 }
 
 // Receive handles one message of the guest's input channel.
@@ -50,13 +67,21 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 	defer r.mu.Unlock()
 	s := g.admit(message, now)
 	if s == nil {
-		g.dropped++
 		return
 	}
-	if r.packet.Type == gamepad.TypeKeys {
-		s.keys.Receive(&r.packet, now)
-	} else if g.seat(s) {
-		s.pad.Receive(&r.packet, now)
+	switch packet := &r.packet; packet.Type {
+	case gamepad.TypePad:
+		g.receivePad(s, packet, now)
+	case gamepad.TypeMouse:
+		// Travel from before the right was given back is not played.
+		if move, newest := s.mouse.Receive(packet, now); newest && s.mouseBarred {
+			r.desk.move(gamepad.Movement{Place: move.Place}, packet.Pointer)
+		} else if newest {
+			r.desk.move(move, packet.Pointer)
+		}
+		s.mouseBarred = false
+	default:
+		s.keys.Receive(packet, now)
 	}
 	if alarm := sooner(r.alarm, r.play(s, now)); !alarm.Equal(r.alarm) {
 		r.alarm = alarm
@@ -64,44 +89,43 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 	}
 }
 
-// admit decodes a message into the router's packet, and returns its session if the guest may send it.
-func (g *Guest) admit(message []byte, now time.Time) *session {
-	r := g.router
-	if !g.budget.AllowN(now, 1) || r.packet.UnmarshalBinary(message) != nil {
-		return nil
-	}
-	rights := r.cfg.Room.Rights(g.id)
-	allowed := r.packet.Type == gamepad.TypePad && rights.Has(room.Pad) || r.packet.Type == gamepad.TypeKeys && rights.Has(room.Keyboard)
-	s := r.sessions[r.packet.Session]
-	switch {
-	case !allowed, s != nil && s.guest != g, s == nil && len(g.sessions) >= maxSessions:
-		return nil
-	case s == nil:
-		s = &session{id: r.packet.Session, guest: g}
-		r.sessions[s.id] = s
-		g.sessions = append(g.sessions, s)
-	}
-	return s
-}
-
-// seat reports whether a pad has a seat, after trying for one.
-func (g *Guest) seat(s *session) bool {
-	if s.seat != nil {
-		return true
-	}
+func (g *Guest) receivePad(s *session, packet *gamepad.Packet, now time.Time) {
 	if !s.isPad {
 		s.isPad = true
 		g.link.Changed()
 	}
-	number := g.router.cfg.Room.TakeSeat(g.id)
-	if number == 0 {
-		return false
+	if s.pad.Receive(packet, now) && s.seat == nil {
+		g.findSeat(s, packet.Pad)
 	}
-	s.seat = g.router.seats[number-1]
-	s.seat.plug()
-	g.link.Changed()
-	g.router.nudge()
-	return true
+}
+
+// admit decodes a message into the router's packet, and returns its session if the guest may send it.
+func (g *Guest) admit(message []byte, now time.Time) *session {
+	r := g.router
+	if !g.budget.AllowN(now, 1) {
+		g.dropped.Flood++
+		return nil
+	}
+	err := r.packet.UnmarshalBinary(message)
+	right, s := neededRight[r.packet.Type], r.sessions[r.packet.Session]
+	switch {
+	case err != nil || right == 0:
+		g.dropped.Malformed++
+	case s != nil && s.guest != g:
+		g.dropped.Foreign++
+	case !r.cfg.Room.Rights(g.id).Has(right):
+		g.dropped.Forbidden++
+	case s != nil:
+		return s
+	case len(g.sessions) >= maxSessions:
+		g.dropped.Flood++
+	default:
+		s = &session{id: r.packet.Session, guest: g}
+		r.sessions[s.id] = s
+		g.sessions = append(g.sessions, s)
+		return s
+	}
+	return nil
 }
 
 // Pads says where each of the guest's pads sits.
@@ -112,7 +136,7 @@ func (g *Guest) Pads() []signal.Pad {
 	for _, s := range g.sessions {
 		pad := signal.Pad{Session: uint32(s.id)}
 		if s.seat != nil {
-			pad.Seat, pad.Player = s.seat.number, s.seat.feedback().Player
+			pad.Seat, pad.Player = s.seat.number, s.seat.fromGame().Player
 		}
 		if s.isPad {
 			pads = append(pads, pad)
@@ -121,22 +145,27 @@ func (g *Guest) Pads() []signal.Pad {
 	return pads
 }
 
-// Leave takes the guest out of the room, with their pads neutral and their keys up before anyone else can be
-// seated. It returns how many of their packets were refused.
-func (g *Guest) Leave() (dropped int) {
+// Dropped returns how many of each guest's packets have been refused.
+func (r *Router) Dropped() map[string]Dropped {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	dropped := make(map[string]Dropped, len(r.guests))
+	for id, g := range r.guests {
+		dropped[id] = g.dropped
+	}
+	return dropped
+}
+
+// Leave takes the guest out of the room, with their pads neutral and their keys up before anyone else can be seated.
+func (g *Guest) Leave(now time.Time) {
 	r := g.router
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.cfg.Room.Leave(g.id)
+	delete(r.guests, g.id)
+	r.reconcile(now)
 	for _, s := range g.sessions {
-		if s.seat != nil {
-			s.seat.apply(gamepad.State{})
-		}
-		for _, key := range slices.Clone(s.held) {
-			r.keys.set(&s.held, key, false)
-		}
 		delete(r.sessions, s.id)
 	}
 	g.sessions = nil
-	r.cfg.Room.Leave(g.id)
-	return g.dropped
 }

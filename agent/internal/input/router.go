@@ -6,6 +6,7 @@ package input
 
 import (
 	"context"
+	"image"
 	"log/slog"
 	"sync"
 	"time"
@@ -17,10 +18,14 @@ import (
 
 // Config connects a router to the room and the devices. The callbacks do not block, or call the router.
 type Config struct {
-	Room     *room.Room
-	Seats    int
-	Pads     driver.Pads     // may be nil
-	Keyboard driver.Keyboard // may be nil
+	Room *room.Room
+	// HeldSeats of the Seats are plugged from the start.
+	Seats, HeldSeats int
+	Pads             driver.Pads     // may be nil
+	Keyboard         driver.Keyboard // may be nil
+	Mouse            driver.Mouse    // may be nil
+	// SharedArea is the part of the desktop that guests see.
+	SharedArea func() image.Rectangle
 
 	OnPlug func(seat int, plugged bool)
 	OnPad  func(seat int, state gamepad.State)
@@ -35,21 +40,29 @@ type Router struct {
 	mu       sync.Mutex
 	seats    []*seat
 	sessions map[gamepad.Session]*session
-	keys     keyboard
+	guests   map[string]*Guest
+	desk     desk
 	alarm    time.Time // when Run next wakes; zero for never
 	packet   gamepad.Packet
 }
 
 // NewRouter returns a router with nothing plugged.
 func NewRouter(cfg Config) *Router {
-	r := &Router{
-		cfg: cfg, wake: make(chan struct{}, 1), sessions: map[gamepad.Session]*session{},
-		keys: keyboard{device: cfg.Keyboard, log: cfg.Log, holders: map[gamepad.Key]int{}},
-	}
+	r := &Router{cfg: cfg, wake: make(chan struct{}, 1), sessions: map[gamepad.Session]*session{}, guests: map[string]*Guest{}}
+	r.desk = newDesk(&r.cfg)
 	for number := 1; number <= cfg.Seats; number++ {
-		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge})
+		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge, fault: fault{log: cfg.Log.With("seat", number), warning: "a pad takes no input"}})
 	}
 	return r
+}
+
+// PlugHeldSeats is for games that look for pads only when they start.
+func (r *Router) PlugHeldSeats() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, seat := range r.seats[:r.cfg.HeldSeats] {
+		seat.plug()
+	}
 }
 
 // Run keeps the receivers' deadlines and repeats rumble until ctx ends. Then it unplugs every pad.
@@ -82,13 +95,26 @@ func (r *Router) tick(now time.Time) time.Time {
 
 // play writes what a session's receivers have ready, and returns when they will have more.
 func (r *Router) play(s *session, now time.Time) time.Time {
-	for state, ok := s.pad.Next(now); ok; state, ok = s.pad.Next(now) {
-		s.seat.apply(state)
+	var resumes time.Time
+	if s.seat != nil && now.Before(s.seat.pausedTill) {
+		resumes = s.seat.pausedTill
+	}
+	for more := true; more; {
+		if s.seat != nil && resumes.IsZero() {
+			s.seat.apply(s.state)
+		}
+		var state gamepad.State
+		if state, more = s.pad.Next(now); more {
+			s.state = state
+		}
 	}
 	for key, down, ok := s.keys.Next(now); ok; key, down, ok = s.keys.Next(now) {
-		r.keys.set(&s.held, key, down)
+		r.desk.keys.set(&s.heldKeys, key, down)
 	}
-	return sooner(s.pad.Deadline(), s.keys.Deadline())
+	for button, down, ok := s.mouse.Next(now); ok; button, down, ok = s.mouse.Next(now) {
+		r.desk.buttons.set(&s.heldButtons, button, down)
+	}
+	return sooner(sooner(resumes, s.pad.Deadline()), sooner(s.keys.Deadline(), s.mouse.Deadline()))
 }
 
 func (r *Router) nudge() {
@@ -104,17 +130,6 @@ func (r *Router) unplug() {
 	for _, seat := range r.seats {
 		seat.unplug()
 	}
-}
-
-// Plugged reports, by seat, whether the game sees a pad there.
-func (r *Router) Plugged() []bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	plugged := make([]bool, len(r.seats))
-	for i, seat := range r.seats {
-		plugged[i] = seat.plugged
-	}
-	return plugged
 }
 
 // sooner takes the zero time for never.

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"image"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"testing"
@@ -24,6 +26,8 @@ type couch struct {
 	mu     sync.Mutex
 	pads   [3]gamepad.State
 	keyLog []bool
+	padLog []gamepad.State
+	mouse  mouse
 }
 
 func (c *couch) SetKey(_ gamepad.Key, down bool) error {
@@ -48,10 +52,11 @@ func onCouch(t *testing.T, test func(*testing.T, *couch)) {
 		c := &couch{}
 		c.Router = NewRouter(Config{
 			Room: room.New(2), Seats: 2, Keyboard: c, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {},
+			Mouse: &c.mouse, SharedArea: func() image.Rectangle { return image.Rect(1000, 0, 1800, 600) },
 			OnPad: func(seat int, state gamepad.State) {
 				c.mu.Lock()
 				defer c.mu.Unlock()
-				c.pads[seat] = state
+				c.pads[seat], c.padLog = state, append(c.padLog, state)
 			},
 		})
 		var running sync.WaitGroup
@@ -105,11 +110,12 @@ func TestOnlyPacketsWithinAGuestsRightsMoveAnything(t *testing.T) {
 		other.send(gamepad.Packet{Type: gamepad.TypeRumble, Session: 3})
 		other.Receive([]byte{1}, time.Now())
 		watcher.pad(4, pressA)
-		if pads, keys := c.seen(); pads != [3]gamepad.State{} || len(keys) > 0 || c.Plugged()[1] {
+		if pads, keys := c.seen(); pads != [3]gamepad.State{} || len(keys) > 0 || c.Seats()[1].Plugged {
 			t.Errorf("the game saw %v %v", pads, keys)
 		}
-		if a, b := other.Leave(), watcher.Leave(); a != 4 || b != 1 {
-			t.Errorf("counted %d and %d refusals", a, b)
+		want := map[string]Dropped{"owner": {}, "other": {Malformed: 2, Foreign: 1, Forbidden: 1}, "watcher": {Forbidden: 1}}
+		if got := c.Dropped(); !maps.Equal(got, want) {
+			t.Errorf("counted %+v", got)
 		}
 	})
 }
@@ -123,7 +129,7 @@ func TestFloodsOfPacketsAndSessionsAreCut(t *testing.T) {
 		for range packetBurst {
 			p.pad(1, pressA)
 		}
-		if pads, dropped := len(p.Pads()), p.Leave(); pads != maxSessions || dropped != 200-maxSessions {
+		if pads, dropped := len(p.Pads()), c.Dropped()["p"].Flood; pads != maxSessions || dropped != 200-maxSessions {
 			t.Errorf("%d pads, %d refusals", pads, dropped)
 		}
 	})
@@ -150,9 +156,9 @@ func TestKeyIsDownWhileAnyoneHoldsIt(t *testing.T) {
 		a, b := c.join("a", room.Keyboard), c.join("b", room.Keyboard)
 		a.holdW(1)
 		b.holdW(2)
-		a.Leave()
+		a.Leave(time.Now())
 		_, afterOne := c.seen()
-		b.Leave()
+		b.Leave(time.Now())
 		if _, afterBoth := c.seen(); !slices.Equal(afterOne, []bool{true}) || !slices.Equal(afterBoth, []bool{true, false}) {
 			t.Errorf("the key went %v, then %v", afterOne, afterBoth)
 		}
@@ -168,8 +174,9 @@ func TestPadWithoutASeatGetsTheNextFreeOne(t *testing.T) {
 		if got := b.Pads(); len(got) != 1 || got[0].Seat != 0 {
 			t.Errorf("in a full room: %v", got)
 		}
-		a.Leave()
+		a.Leave(time.Now())
 		b.pad(3, pressA)
+		time.Sleep(handoverPause)
 		if pads, _ := c.seen(); pads[1] != pressA || b.Pads()[0].Seat != 1 {
 			t.Errorf("then: %v %v", pads, b.Pads())
 		}

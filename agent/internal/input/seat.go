@@ -2,10 +2,15 @@ package input
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
 )
+
+// handoverPause keeps a pad neutral between two players for long enough that a game at 30 Hz sees it.
+const handoverPause = 50 * time.Millisecond
 
 // seat is one virtual pad. All but asked is under the router's lock.
 type seat struct {
@@ -13,11 +18,15 @@ type seat struct {
 	cfg    *Config
 	wake   func()
 
+	user       *session // nil while no pad sits here
+	pausedTill time.Time
+
 	plugged bool
 	pad     driver.Pad // nil without a driver, or if it failed
 	state   gamepad.State
-	failing bool
+	fault   fault
 	asked   atomic.Pointer[driver.Feedback]
+	buzzer  haptics.Mixer
 }
 
 func (s *seat) plug() {
@@ -42,7 +51,7 @@ func (s *seat) ask(feedback driver.Feedback) {
 	s.wake()
 }
 
-func (s *seat) feedback() (feedback driver.Feedback) {
+func (s *seat) fromGame() (feedback driver.Feedback) {
 	if asked := s.asked.Load(); asked != nil {
 		feedback = *asked
 	}
@@ -52,17 +61,26 @@ func (s *seat) feedback() (feedback driver.Feedback) {
 	return feedback
 }
 
+// feedback adds any buzz to what the game asks, and says when that ends.
+func (s *seat) feedback(now time.Time) (driver.Feedback, time.Time) {
+	feedback := s.fromGame()
+	buzz, changes := s.buzzer.Level(now)
+	feedback.Motors = feedback.Motors.Add(buzz)
+	return feedback, changes
+}
+
+func (s *seat) vacate(now time.Time) {
+	s.apply(gamepad.State{})
+	s.user, s.pausedTill = nil, now.Add(handoverPause)
+}
+
 func (s *seat) apply(state gamepad.State) {
 	if state == s.state {
 		return
 	}
 	s.state = state
 	if s.pad != nil {
-		err := s.pad.Apply(state)
-		if err != nil && !s.failing {
-			s.cfg.Log.Warn("a pad takes no input", "seat", s.number, "cause", err)
-		}
-		s.failing = err != nil
+		s.fault.note(s.pad.Apply(state))
 	}
 	s.cfg.OnPad(s.number, state)
 }

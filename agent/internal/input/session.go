@@ -15,45 +15,60 @@ const (
 	// A change is also repeated quickly, since a short effect may be over before the next regular packet.
 	quickRepeat  = 15 * time.Millisecond
 	quickRepeats = 2
+	minRumbleGap = 8 * time.Millisecond
 )
 
-// session is one pad's life, or one keyboard's.
+// session is the life of one pad, keyboard or mouse.
 type session struct {
 	id    gamepad.Session
 	guest *Guest
 
 	isPad bool
 	seat  *seat // nil while none is free
-	pad   gamepad.PadReceiver
-	keys  gamepad.KeyReceiver
-	held  []gamepad.Key
+	// displaced says that the pad's seat was taken away.
+	displaced bool
+	pad       gamepad.PadReceiver
+	state     gamepad.State
 
-	told       driver.Feedback
-	toldTimes  int
-	nextRumble time.Time // zero for never
-	seq        uint16
-	scratch    [gamepad.MaxPacket]byte
+	keys        gamepad.KeyReceiver
+	heldKeys    []gamepad.Key
+	mouse       gamepad.MouseReceiver
+	heldButtons []gamepad.MouseButton
+	mouseBarred bool
+
+	told              driver.Feedback
+	toldTimes         int
+	nextRumble        time.Time // zero for never
+	lastRumble        time.Time
+	ledSeq, rumbleSeq uint16
+	scratch           [gamepad.MaxPacket]byte
 }
 
 // echo tells the guest what the game asks of their pad, and returns when to do so again.
 func (s *session) echo(now time.Time) time.Time {
-	if s.seat == nil {
-		return time.Time{}
+	var feedback driver.Feedback // a pad that has lost its seat is told to stop
+	var changes time.Time
+	if s.seat != nil {
+		feedback, changes = s.seat.feedback(now)
 	}
-	feedback := s.seat.feedback()
+	return sooner(changes, s.tell(feedback, now))
+}
+
+func (s *session) tell(feedback driver.Feedback, now time.Time) time.Time {
 	if feedback.Player != s.told.Player {
-		s.send(gamepad.Packet{Type: gamepad.TypeLED, Player: feedback.Player})
+		s.send(&s.ledSeq, gamepad.Packet{Type: gamepad.TypeLED, Player: feedback.Player})
 		s.guest.link.Changed()
 	}
 	if feedback.Motors != s.told.Motors {
-		s.nextRumble, s.toldTimes = now, 0
+		// A game may change its effect every millisecond, which no motor follows.
+		s.nextRumble, s.toldTimes = s.lastRumble.Add(minRumbleGap), 0
 	}
 	s.told = feedback
 	if s.nextRumble.IsZero() || now.Before(s.nextRumble) {
 		return s.nextRumble
 	}
-	s.send(gamepad.Packet{Type: gamepad.TypeRumble, Motors: feedback.Motors, Expiry: rumbleExpiry})
-	s.toldTimes++
+	s.send(&s.rumbleSeq, gamepad.Packet{Type: gamepad.TypeRumble, Motors: feedback.Motors, Expiry: rumbleExpiry})
+	s.toldTimes, s.lastRumble = s.toldTimes+1, now
 	switch {
 	case s.toldTimes <= quickRepeats:
 		s.nextRumble = now.Add(quickRepeat)
@@ -65,9 +80,9 @@ func (s *session) echo(now time.Time) time.Time {
 	return s.nextRumble
 }
 
-func (s *session) send(packet gamepad.Packet) {
-	s.seq++
-	packet.Seq, packet.Session = s.seq, s.id
+func (s *session) send(seq *uint16, packet gamepad.Packet) {
+	*seq++
+	packet.Seq, packet.Session = *seq, s.id
 	if data, err := packet.AppendBinary(s.scratch[:0]); err == nil {
 		s.guest.link.Send(data)
 	}

@@ -45,6 +45,21 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 					t.Fatalf("seat %d, want %d", got, want)
 				}
 			},
+			"give": func(t *rapid.T) {
+				id, seat := someone(t), rapid.IntRange(0, seats+1).Draw(t, "seat")
+				_, here := present[id]
+				valid := here && seat >= 1 && seat <= seats
+				if err := r.GiveSeat(seat, id); (err == nil) != valid {
+					t.Fatalf("giving seat %d: %v", seat, err)
+				}
+				if !valid || holders[seat-1] == id {
+					return
+				}
+				if other := slices.Index(holders, id); other >= 0 {
+					holders[other] = holders[seat-1]
+				}
+				holders[seat-1], present[id] = id, present[id]|Pad
+			},
 			"": func(t *rapid.T) {
 				if guests, got := r.Snapshot(); len(guests) != len(present) || !slices.Equal(got, holders) {
 					t.Fatalf("room %v %q, want %v %q", guests, got, present, holders)

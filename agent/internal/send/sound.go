@@ -98,5 +98,5 @@ func (q *soundQueue) next() (payload []byte, position uint32, redundant bool) {
 	}
 	red = append(red, frame.opus...)
 	q.scratch = red
-	return q.scratch, frame.position, true
+	return red, frame.position, true
 }

@@ -1,0 +1,45 @@
+package input
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"testing"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/gamepad"
+)
+
+// mouse logs what is done to it.
+type mouse []string
+
+func (m *mouse) did(what ...any) error {
+	*m = append(*m, fmt.Sprint(what...))
+	return nil
+}
+
+func (m *mouse) MoveTo(p image.Point) error                       { return m.did("to", p) }
+func (m *mouse) MoveBy(p image.Point) error                       { return m.did("by", p) }
+func (m *mouse) Scroll(p image.Point) error                       { return m.did("scroll", p) }
+func (m *mouse) SetButton(b gamepad.MouseButton, down bool) error { return m.did(int(b), down) }
+func (m *mouse) Close() error                                     { return nil }
+
+func TestMouseLandsInTheSharedAreaAndOnlyWithTheRight(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Mouse)
+		click := gamepad.Packet{Type: gamepad.TypeMouse, Session: 1, Pointer: gamepad.Pointer{Absolute: true, X: 65535, Y: 32768}, NumHeld: 1}
+		click.Held[0] = gamepad.Key(gamepad.MouseLeft)
+		travel := func(x int32) {
+			p.send(gamepad.Packet{Type: gamepad.TypeMouse, Session: 1, Pointer: gamepad.Pointer{MotionX: x}})
+		}
+		p.send(click)
+		c.change(t, func(r *room.Room) error { return r.SetRights("p", 0) })
+		travel(500)
+		c.change(t, func(r *room.Room) error { return r.SetRights("p", room.Mouse) })
+		travel(500)
+		travel(503)
+		if c.seen(); !slices.Equal(c.mouse, mouse{"to(1799,300)", "1 true", "1 false", "by(3,0)"}) {
+			t.Errorf("the mouse did %q", c.mouse)
+		}
+	})
+}

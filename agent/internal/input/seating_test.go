@@ -1,0 +1,110 @@
+package input
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
+)
+
+var pressB = gamepad.State{Buttons: gamepad.B}
+
+func (c *couch) change(t *testing.T, change func(*room.Room) error) {
+	t.Helper()
+	if err := c.Rearrange(func() error { return change(c.cfg.Room) }, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestSwapLeavesBothPadsNeutralForAMoment(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		a, b := c.join("a", room.Pad), c.join("b", room.Pad)
+		a.pad(1, pressA)
+		b.pad(2, pressB)
+		c.change(t, func(r *room.Room) error { return r.GiveSeat(1, "b") })
+		time.Sleep(handoverPause - time.Millisecond)
+		b.pad(2, pressB)
+		if pads, _ := c.seen(); pads != [3]gamepad.State{} {
+			t.Errorf("in between: %v", pads)
+		}
+		time.Sleep(time.Millisecond)
+		if pads, _ := c.seen(); pads[1] != pressB || pads[2] != pressA {
+			t.Errorf("afterwards: %v", pads)
+		}
+	})
+}
+
+func TestUnseatedPadAsksAgainOnlyWithANewPress(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad)
+		p.pad(1, pressA)
+		c.change(t, func(r *room.Room) error { return r.GiveSeat(1, "") })
+		var seats []int
+		for _, state := range []gamepad.State{pressA, {}, pressB} {
+			time.Sleep(100 * time.Millisecond)
+			p.pad(1, state)
+			seats = append(seats, p.Pads()[0].Seat)
+		}
+		if !slices.Equal(seats, []int{0, 0, 1}) {
+			t.Errorf("sat at %v", seats)
+		}
+	})
+}
+
+func TestLosingTheKeyboardReleasesKeysAndLeavesThePad(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad|room.Keyboard)
+		p.pad(1, pressA)
+		p.holdW(2)
+		c.change(t, func(r *room.Room) error { return r.SetRights("p", room.Pad) })
+		p.holdW(2)
+		if pads, keys := c.seen(); pads[1] != pressA || !slices.Equal(keys, []bool{true, false}) {
+			t.Errorf("the game saw %v %v", pads, keys)
+		}
+	})
+}
+
+func TestButtonHeldForTenMinutesAtTenPercentLossIsOnePress(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p, random := c.join("p", room.Pad), rand.New(rand.NewPCG(1, 1))
+		p.seq = 65000
+		for range 6000 {
+			if time.Sleep(100 * time.Millisecond); random.Float64() < 0.1 {
+				p.seq++
+			} else {
+				p.pad(1, pressA)
+			}
+		}
+		if c.seen(); len(c.padLog) != 1 {
+			t.Errorf("the pad changed %d times", len(c.padLog))
+		}
+	})
+}
+
+func TestBuzzAddsToTheGamesRumbleAndEnds(t *testing.T) {
+	onCouch(t, func(t *testing.T, c *couch) {
+		p := c.join("p", room.Pad)
+		p.pad(1, pressA)
+		c.seats[0].ask(driver.Feedback{Motors: haptics.Motors{Weak: 100}, Player: 3})
+		c.Buzz(1, haptics.Motors{Strong: 7, Weak: 1}, 250*time.Millisecond, time.Now())
+		time.Sleep(time.Second)
+		var felt []haptics.Motors
+		for c.seen(); len(p.back) > 0; {
+			if packet := <-p.back; packet.Type == gamepad.TypeRumble {
+				felt = append(felt, packet.Motors)
+			}
+		}
+		felt = slices.Compact(felt)
+		if want := []haptics.Motors{{Strong: 7, Weak: 101}, {Weak: 100}}; len(felt) < 2 || !slices.Equal(felt[len(felt)-2:], want) {
+			t.Errorf("felt %v", felt)
+		}
+		if player := p.Pads()[0].Player; player != 3 {
+			t.Errorf("told that they are player %d", player)
+		}
+	})
+}
