@@ -21,6 +21,8 @@ func (h *Host) apiRoutes() http.Handler {
 	mux.Handle("PATCH /guests/{id}", h.call(h.patchGuest))
 	mux.Handle("PUT /seats/{seat}", h.call(h.putSeat))
 	mux.Handle("POST /seats/{seat}/buzz", h.call(h.postBuzz))
+	mux.HandleFunc("GET /links", func(w http.ResponseWriter, _ *http.Request) { console.Reply(w, http.StatusOK, h.Links()) })
+	mux.HandleFunc("POST /links/{link}", h.postLink)
 	return mux
 }
 
@@ -54,6 +56,14 @@ func seatIn(r *http.Request) (int, error) {
 		return 0, fmt.Errorf("%w: seats are numbers, from 1", ErrNoSeat)
 	}
 	return seat, nil
+}
+
+func (h *Host) postLink(w http.ResponseWriter, r *http.Request) {
+	if err := h.ReplaceLink(r.PathValue("link")); err != nil {
+		console.Fail(w, http.StatusNotFound, err.Error())
+		return
+	}
+	console.Reply(w, http.StatusOK, h.Links())
 }
 
 func (h *Host) patchGuest(r *http.Request) error {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/passpad/passpad/agent/internal/feed"
 	"github.com/passpad/passpad/capture"
@@ -22,7 +23,9 @@ type Config struct {
 	Console string
 
 	// Source names what is shared, such as "screen:1". Saved links are reused only for the same name.
-	Source   string
+	Source string
+	// Game is what guests are told that they are playing.
+	Game     string
 	Pictures capture.PictureSource
 	Sound    capture.SoundSource
 	// Pads gets the players' input. Without it, seats are still taken and reported.
@@ -50,6 +53,10 @@ type Config struct {
 	Allow Rights
 	// StateDir keeps what survives a restart. Without it nothing is saved.
 	StateDir string
+	// KeepLinks reuses the saved links even after a long break, for another source or with other rights.
+	KeepLinks bool
+	// AwayTime is how long a guest who drops keeps their seat (30 s).
+	AwayTime time.Duration
 
 	// OnEvent gets each event in order, on a goroutine of its own, so that it cannot delay play.
 	OnEvent func(Event)
@@ -68,6 +75,8 @@ func (c Config) withDefaults() Config {
 	c.MaxBitrate = cmp.Or(c.MaxBitrate, 15_000_000)
 	c.Preset = cmp.Or(c.Preset, feed.AutoPreset)
 	c.Seats = cmp.Or(c.Seats, 4)
+	c.AwayTime = cmp.Or(c.AwayTime, 30*time.Second)
+	c.Game = strings.ToValidUTF8(c.Game, "")
 	c.Allow = cmp.Or(c.Allow, RightPad)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	return c
@@ -88,6 +97,8 @@ func (c Config) check() error {
 	}
 	within("MaxBitrate", c.MaxBitrate, 100_000, 100_000_000)
 	within("Seats", c.Seats, 1, 16)
+	within("AwayTime, in milliseconds,", int(c.AwayTime.Milliseconds()), 1, int(time.Hour.Milliseconds()))
+	within("The length of Game", len(c.Game), 0, 200)
 	within("HoldSeats", c.HoldSeats, 0, c.Seats)
 	if presets := append([]string{feed.AutoPreset}, encode.Presets()...); !slices.Contains(presets, c.Preset) {
 		problems = append(problems, fmt.Errorf("agent: Preset is %q; it must be one of %s", c.Preset, strings.Join(presets, ", ")))

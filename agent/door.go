@@ -2,11 +2,9 @@ package agent
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"net/http"
 	"net/netip"
-	"strings"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/room"
@@ -15,69 +13,108 @@ import (
 
 const joinTimeout = 10 * time.Second
 
-// serveGuest is one page's whole stay, from its WebSocket's opening to the reason for its end.
+// arrival is a page at the door, from its join until its socket is of no more use.
+type arrival struct {
+	conn  *signal.Conn
+	join  signal.Message
+	token string
+	// over takes why the socket is given up.
+	over chan error
+}
+
 func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 	if !h.visits.begin() {
 		http.Error(w, signal.ErrHostClosed.Message, http.StatusServiceUnavailable)
 		return
 	}
 	defer h.visits.end()
-	conn, err := signal.Accept(w, r)
-	if err != nil {
-		return
+	if socket, err := signal.Accept(w, r); err == nil {
+		from, _ := netip.ParseAddrPort(r.RemoteAddr) // a TCP listener's are all valid
+		h.serveSocket(r.Context(), socket, from.Addr())
 	}
-	ctx := r.Context()
-	from, _ := netip.ParseAddrPort(r.RemoteAddr) // a TCP listener's are all valid
-	guest, err := h.admit(ctx, conn, from.Addr())
-	if err != nil {
-		conn.Close(ctx, h.refusal(ctx, err))
-		return
-	}
-	v := h.newVisit(guest, conn)
-	reason := h.refusal(ctx, v.run(ctx))
-	v.leave()
-	conn.Close(ctx, reason) // before the media stops, so that the page learns why
-	v.hangUp()
 }
 
-func (h *Host) admit(ctx context.Context, conn *signal.Conn, from netip.Addr) (room.Guest, error) {
-	var join signal.Message
+// serveSocket lends a page's socket to its guest's visit, and then tells the page why that ended.
+func (h *Host) serveSocket(ctx context.Context, socket signal.Socket, from netip.Addr) {
+	conn := signal.Open(ctx, socket)
+	conn.Close(h.refusal(ctx, h.receive(ctx, conn, from)))
+}
+
+func (h *Host) receive(ctx context.Context, conn *signal.Conn, from netip.Addr) error {
+	a := arrival{conn: conn, over: make(chan error, 1)}
 	select {
-	case join = <-conn.Incoming():
+	case a.join = <-conn.Incoming():
 	case err := <-conn.Failed():
-		return room.Guest{}, err
+		return err
 	case <-time.After(joinTimeout):
-		return room.Guest{}, signal.Malformed("no join came in time")
+		return signal.Malformed("no join came in time")
 	case <-ctx.Done():
-		return room.Guest{}, ctx.Err()
+		return ctx.Err()
 	}
-	if join.Type != signal.Join {
-		return room.Guest{}, signal.Malformed("the first must be a join")
+	if a.join.Type != signal.Join {
+		return signal.Malformed("the first must be a join")
 	}
-	if join.Protocol != signal.Protocol {
-		return room.Guest{}, signal.ErrOldPage
+	if a.join.Protocol != signal.Protocol {
+		return signal.ErrOldPage
 	}
-	rights, known := h.links.rights(join.Code)
-	if !h.guesses.Try(from, known, time.Now()) {
-		return room.Guest{}, signal.ErrTooManyTries
+	for {
+		v, err := h.identify(ctx, &a, from)
+		if err != nil {
+			return err
+		}
+		select {
+		case v.arrivals <- a:
+			return <-a.over
+		case <-v.ended: // their time ran out just now
+			a.join.Token, a.join.Ticket = a.token, ""
+		}
 	}
-	if !known {
-		return room.Guest{}, signal.ErrWrongCode
-	}
-	guest, ok := h.room.Join(strings.ToLower(rand.Text()[:10]), join.Name, rights)
-	if !ok {
-		return room.Guest{}, signal.ErrRoomFull
-	}
-	return guest, nil
 }
 
-// refusal sorts the end of a stay by who is at fault. It is nil if there is nobody left to tell.
+// identify finds the visit that a page belongs to, or begins one.
+func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visit, error) {
+	join, now := a.join, time.Now()
+	id, known := h.room.Recognise(join.Client, join.Token)
+	if known && !h.visits.find(id).heldByAnotherPage(ctx, join.Page) {
+		a.token = join.Token
+		return h.resume(id, from, now)
+	}
+	if join.Ticket != "" {
+		if id, a.token, known = h.room.Redeem(join.Ticket, join.Client, now); !known {
+			return nil, signal.ErrUsedTicket
+		}
+		return h.resume(id, from, now)
+	}
+
+	link, rights := h.links.open(join.Code)
+	if !h.guesses.Try(from, link != "", now) {
+		return nil, signal.ErrTooManyTries
+	}
+	if link == "" {
+		return nil, signal.ErrWrongCode
+	}
+	if !h.joins.Try(from, from.IsLoopback(), now) {
+		return nil, signal.ErrTooManyJoins
+	}
+	var guest room.Guest
+	guest, a.token = room.NewGuest(join.Client, join.Name, link, rights)
+	return h.visits.open(h, guest.ID, func() (room.Guest, bool) { return h.room.Join(guest) })
+}
+
+func (h *Host) resume(id string, from netip.Addr, now time.Time) (*visit, error) {
+	if !h.joins.Try(from, from.IsLoopback(), now) {
+		return nil, signal.ErrTooManyJoins
+	}
+	return h.visits.open(h, id, func() (room.Guest, bool) { return h.room.Return(id) })
+}
+
+// refusal sorts the end of a socket by who is at fault. It is nil if there is nobody left to tell.
 func (h *Host) refusal(ctx context.Context, err error) *signal.Refusal {
 	if refusal, ok := errors.AsType[*signal.Refusal](err); ok {
 		return refusal
 	}
 	switch {
-	case errors.Is(err, signal.ErrGone):
+	case errors.Is(err, signal.ErrGone), errors.Is(err, errLeft):
 		return nil
 	case ctx.Err() != nil:
 		return signal.ErrHostClosed

@@ -16,8 +16,7 @@ type Event interface {
 
 // ReadyEvent comes first, once guests can join.
 type ReadyEvent struct {
-	Play    string `json:"play"`
-	Watch   string `json:"watch"`
+	Links
 	Console string `json:"console"`
 	API     string `json:"api"`
 	Token   string `json:"token"`
@@ -33,6 +32,19 @@ type JoinEvent struct {
 type LeaveEvent struct {
 	Guest string `json:"guest"`
 }
+
+// AwayEvent says that a guest has dropped, and that their seats are held. A [BackEvent] or a [LeaveEvent] follows.
+type AwayEvent struct {
+	Guest string `json:"guest"`
+}
+
+// BackEvent says that a guest who was away is playing again.
+type BackEvent struct {
+	Guest string `json:"guest"`
+}
+
+// LinksEvent gives the links after a change.
+type LinksEvent struct{ Links }
 
 // PlugEvent says that the game now sees a seat's pad.
 type PlugEvent struct {
@@ -53,6 +65,9 @@ type PadEvent struct {
 func (ReadyEvent) isEvent()  {}
 func (JoinEvent) isEvent()   {}
 func (LeaveEvent) isEvent()  {}
+func (AwayEvent) isEvent()   {}
+func (BackEvent) isEvent()   {}
+func (LinksEvent) isEvent()  {}
 func (PlugEvent) isEvent()   {}
 func (UnplugEvent) isEvent() {}
 func (PadEvent) isEvent()    {}
@@ -92,6 +107,24 @@ func (e PadEvent) MarshalJSON() ([]byte, error) {
 	s := e.State
 	return fmt.Appendf(nil, `{"event":"pad","seat":%d,"buttons":%d,"lt":%d,"rt":%d,"lx":%d,"ly":%d,"rx":%d,"ry":%d}`,
 		e.Seat, s.Buttons, s.LT, s.RT, s.LX, s.LY, s.RX, s.RY), nil
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (e AwayEvent) MarshalJSON() ([]byte, error) {
+	type fields AwayEvent
+	return marshalEvent("away", fields(e))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (e BackEvent) MarshalJSON() ([]byte, error) {
+	type fields BackEvent
+	return marshalEvent("back", fields(e))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (e LinksEvent) MarshalJSON() ([]byte, error) {
+	type fields LinksEvent
+	return marshalEvent("links", fields(e))
 }
 
 func marshalEvent(kind string, fields any) ([]byte, error) {

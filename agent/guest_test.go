@@ -3,6 +3,7 @@ package agent_test
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,8 @@ import (
 )
 
 const playoutDelayURI = "http://www.webrtc.org/experiments/rtp-hdrext/playout-delay"
+
+const pulseType = 6
 
 type object = map[string]any
 
@@ -60,23 +63,28 @@ func (s socket) hear(kind string) object {
 	}
 }
 
-func knock(t *testing.T, link, name string) socket {
+// knock sends a join, with any further fields.
+func knock(t *testing.T, link, name string, more ...object) socket {
 	t.Helper()
 	s, code := dial(t, link)
-	s.say(object{"type": "join", "protocol": 1, "code": code, "name": name})
+	join := object{"type": "join", "protocol": 1, "code": code, "name": name, "client": "client"}
+	for _, fields := range more {
+		maps.Copy(join, fields)
+	}
+	s.say(join)
 	return s
 }
 
 // guest is a whole WebRTC client on loopback.
 type guest struct {
 	socket
-	id, offer       string
-	conn            *webrtc.PeerConnection
-	control, input  *webrtc.DataChannel
-	pictures, sound chan *rtp.Packet
-	controls        chan object
-	inputs          chan gamepad.Packet
-	seq             uint16
+	id, token, offer string
+	conn             *webrtc.PeerConnection
+	control, input   *webrtc.DataChannel
+	pictures, sound  chan *rtp.Packet
+	controls         chan object
+	inputs           chan gamepad.Packet
+	seq              uint16
 }
 
 func newPeerConnection(t *testing.T, register func(*webrtc.MediaEngine) error) *webrtc.PeerConnection {
@@ -109,14 +117,30 @@ func (s socket) answer(conn *webrtc.PeerConnection) (offer string) {
 }
 
 // join returns once both channels are open.
-func join(t *testing.T, link, name string) *guest {
+func join(t *testing.T, link, name string, more ...object) *guest {
 	t.Helper()
 	g := &guest{
-		socket: knock(t, link, name), conn: newPeerConnection(t, (*webrtc.MediaEngine).RegisterDefaultCodecs),
+		socket:   knock(t, link, name, more...),
 		pictures: make(chan *rtp.Packet, 4096), sound: make(chan *rtp.Packet, 4096),
 		controls: make(chan object, 256), inputs: make(chan gamepad.Packet, 256),
 	}
-	g.id, _ = g.hear("welcome")["guest"].(string)
+	welcome := g.hear("welcome")
+	g.id, _ = welcome["guest"].(string)
+	g.token, _ = welcome["token"].(string)
+	g.connect()
+	return g
+}
+
+// vanish closes the page.
+func (g *guest) vanish() {
+	_, _ = g.CloseNow(), g.conn.Close()
+}
+
+// connect answers the next offer.
+func (g *guest) connect() {
+	t := g.t
+	t.Helper()
+	g.conn = newPeerConnection(t, (*webrtc.MediaEngine).RegisterDefaultCodecs)
 	g.conn.OnTrack(g.readTrack)
 	var err error
 	g.control, err = g.conn.CreateDataChannel("control", &webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(0))})
@@ -128,7 +152,12 @@ func join(t *testing.T, link, name string) *guest {
 		_ = json.Unmarshal(m.Data, &message)
 		offerTo(g.controls, message)
 	})
-	g.input.OnMessage(func(m webrtc.DataChannelMessage) {
+	input := g.input
+	input.OnMessage(func(m webrtc.DataChannelMessage) {
+		if m.Data[6] == pulseType {
+			_ = input.Send(m.Data)
+			return
+		}
 		var packet gamepad.Packet
 		_ = packet.UnmarshalBinary(m.Data)
 		offerTo(g.inputs, packet)
@@ -137,7 +166,6 @@ func join(t *testing.T, link, name string) *guest {
 	eventually(t, "open channels", func() bool {
 		return g.input.ReadyState() == webrtc.DataChannelStateOpen && g.control.ReadyState() == webrtc.DataChannelStateOpen
 	})
-	return g
 }
 
 func (g *guest) readTrack(track *webrtc.TrackRemote, _ *webrtc.RTPReceiver) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/store"
 	"github.com/passpad/passpad/encode"
 	"github.com/passpad/passpad/gamepad"
 )
@@ -30,13 +32,17 @@ type Host struct {
 	port    *reach.Port
 	console *console.Console
 	links   *links
+	saved   store.State // as it was at the start
+	unsaved chan struct{}
 
-	room    *room.Room
-	guesses room.Guesses
-	input   *input.Router
-	studio  *feed.Studio
-	events  *eventQueue
-	visits  visits
+	room     *room.Room
+	guesses  room.Rations
+	joins    room.Rations
+	input    *input.Router
+	studio   *feed.Studio
+	events   *eventQueue
+	visits   visits
+	bulletin bulletin
 }
 
 // Listen checks a configuration and binds its ports. [Host.Run] must follow, once: it is what frees them.
@@ -46,7 +52,16 @@ func Listen(cfg Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{cfg: cfg, room: room.New(cfg.Seats), events: newEventQueue(cfg.Log)}
+	h := &Host{
+		cfg: cfg, events: newEventQueue(cfg.Log), unsaved: make(chan struct{}, 1),
+		guesses: room.Rations{Burst: 20, Every: time.Second},
+		joins:   room.Rations{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
+		visits:  visits{inside: map[string]*visit{}}, bulletin: bulletin{stale: make(chan struct{}, 1)},
+	}
+	h.room = room.New(cfg.Seats, func() {
+		nudge(h.unsaved)
+		nudge(h.bulletin.stale)
+	})
 	if h.port, err = reach.Open(cfg.Listen, peer.Logs(cfg.Log)); err != nil {
 		return nil, err
 	}
@@ -54,7 +69,7 @@ func Listen(cfg Config) (*Host, error) {
 		h.port.Close()
 		return nil, err
 	}
-	if h.links, err = openLinks(cfg); err != nil {
+	if err = h.restore(); err != nil {
 		h.port.Close()
 		return nil, errors.Join(err, h.console.Listener.Close())
 	}
@@ -65,7 +80,7 @@ func Listen(cfg Config) (*Host, error) {
 			Cores: runtime.GOMAXPROCS(0),
 		},
 		Preset:     cfg.Preset,
-		NewEncoder: encode.NewH264, OnOutage: h.visits.setOutage, Log: cfg.Log,
+		NewEncoder: encode.NewH264, OnOutage: h.setOutage, Log: cfg.Log,
 	})
 	h.input = input.NewRouter(input.Config{
 		Room: h.room, Seats: cfg.Seats, HeldSeats: cfg.HoldSeats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, Mouse: cfg.Mouse,
@@ -87,25 +102,24 @@ func (h *Host) Run(ctx context.Context) error {
 	open, closeBackstage := context.WithCancel(context.WithoutCancel(ctx))
 	backstage.Go(func() { h.input.Run(open) })
 	backstage.Go(func() { h.studio.Run(open) })
-	backstage.Go(func() { h.links.keepFresh(open) })
+	backstage.Go(func() { h.herald(open) })
 	defer backstage.Wait()
 	defer closeBackstage()
 	defer h.port.Close()
-	defer h.visits.wait()
+	defer h.visits.close()
 
-	h.events.post(ReadyEvent{
-		Play: h.link(h.links.play), Watch: h.link(h.links.watch),
-		Console: h.console.URL(), API: h.console.APIURL(), Token: h.console.Token,
-	})
+	h.events.post(ReadyEvent{Links: h.Links(), Console: h.console.URL(), API: h.console.APIURL(), Token: h.console.Token})
+	h.awaitPlayers()
 	h.input.PlugHeldSeats()
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
 	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })
+	// It ends before the guests are sent away, so that they find their seats after a restart.
+	servers.Go(func() error {
+		h.keep(ctx)
+		return nil
+	})
 	return servers.Wait()
-}
-
-func (h *Host) link(code room.Code) string {
-	return "http://" + h.port.Address.String() + "/#" + string(code)
 }
 
 func (h *Host) postPlug(seat int, plugged bool) {

@@ -1,66 +1,73 @@
 package agent
 
 import (
-	"context"
-	"time"
+	"fmt"
+	"sync"
 
 	"github.com/passpad/passpad/agent/internal/room"
-	"github.com/passpad/passpad/agent/internal/store"
 )
 
-// aliveInterval is how closely the state folder knows when a crashed host went down.
-const aliveInterval = time.Minute
+// Links are the room's ways in. Each holds a secret of its own.
+type Links struct {
+	Play  string `json:"play"`
+	Watch string `json:"watch"`
+}
 
-// links holds the room's two secrets, and keeps them in the state folder.
+// links holds the codes, and what each grants. It is safe for concurrent use.
 type links struct {
-	cfg         Config
-	play, watch room.Code
-	saved       store.State
+	allow Rights
+
+	mu    sync.Mutex
+	codes map[room.Link]room.Code
 }
 
-func openLinks(cfg Config) (_ *links, err error) {
-	l := &links{cfg: cfg}
-	if cfg.StateDir != "" {
-		if l.saved, err = store.Load(cfg.StateDir); err != nil {
-			return nil, err
+func (l *links) code(link room.Link) room.Code {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.codes[link]
+}
+
+// open returns the link that a typed code belongs to, if any, and what that grants.
+func (l *links) open(typed string) (opened room.Link, _ Rights) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for link, code := range l.codes {
+		if code.Matches(typed) {
+			opened = link
 		}
 	}
-	// A link that was handed out for the demo, or for the pad alone, must not come to open more.
-	l.saved = l.saved.Resume(cfg.Source+" "+cfg.Allow.String(), time.Now())
-	l.play, l.watch = l.saved.Play, l.saved.Watch
-	return l, l.save()
+	if opened == room.PlayLink {
+		return opened, l.allow
+	}
+	return opened, 0
 }
 
-func (l *links) save() error {
-	if l.cfg.StateDir == "" {
-		return nil
+func (l *links) replace(link room.Link) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, exists := l.codes[link]
+	if exists {
+		l.codes[link] = room.NewCode()
 	}
-	l.saved.Alive = time.Now()
-	return store.Save(l.cfg.StateDir, l.saved)
+	return exists
 }
 
-// keepFresh records that the host is alive, until ctx ends and once more then.
-func (l *links) keepFresh(ctx context.Context) {
-	ticker := time.NewTicker(aliveInterval)
-	defer ticker.Stop()
-	for failing := false; ctx.Err() == nil; {
-		select {
-		case <-ctx.Done():
-		case <-ticker.C:
-		}
-		err := l.save()
-		if err != nil && !failing {
-			l.cfg.Log.Warn("the links may not survive a restart", "cause", err)
-		}
-		failing = err != nil
+// Links returns the links as they are now.
+func (h *Host) Links() Links {
+	address := func(link room.Link) string {
+		return "http://" + h.port.Address.String() + "/#" + string(h.links.code(link))
 	}
+	return Links{Play: address(room.PlayLink), Watch: address(room.WatchLink)}
 }
 
-// rights returns what a typed code grants, and whether it opens the room at all.
-func (l *links) rights(code string) (Rights, bool) {
-	plays, watches := l.play.Matches(code), l.watch.Matches(code)
-	if plays {
-		return l.cfg.Allow, true
+// ReplaceLink gives "play" or "watch" a new secret. Nobody in the room is dropped, and nobody else gets in by the old one.
+func (h *Host) ReplaceLink(name string) error {
+	if !h.links.replace(room.Link(name)) {
+		return fmt.Errorf("there is no link %q: choose play or watch", name)
 	}
-	return 0, watches
+	h.room.Forget(room.Link(name))
+	h.linksChanged()
+	return nil
 }
+
+func (h *Host) linksChanged() { h.events.post(LinksEvent{h.Links()}) }

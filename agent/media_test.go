@@ -66,7 +66,7 @@ func TestNothingIsCapturedWithNobodyWatching(t *testing.T) {
 		}
 		g := join(t, h.Watch, "")
 		g.keyframe()
-		must(t, g.CloseNow())
+		g.vanish()
 		h.expect(agent.LeaveEvent{Guest: g.id})
 		eventually(t, "capture to stop", idle)
 	}

@@ -27,7 +27,7 @@ func TestPadsTakeSeatsAndFeelTheirOwnRumble(t *testing.T) {
 		t.Errorf("felt %+v", felt)
 	}
 
-	must(t, second.CloseNow())
+	second.say(object{"type": "leave"})
 	h.expect(agent.LeaveEvent{Guest: second.id})
 	if !h.game.sees(1, gamepad.State{})() {
 		t.Error("a leaver's pad must stay plugged, and neutral")

@@ -49,7 +49,8 @@ func TestBadGuestsAreToldWhyAndDisturbNobody(t *testing.T) {
 		"unknown type":    {afterJoin(1, object{"type": "dance"}), "bad-message", "unknown"},
 		"bad answer":      {afterJoin(1, object{"type": "answer", "generation": 1, "sdp": "hello"}), "bad-message", "answer"},
 		"many candidates": {afterJoin(1, object{"type": "answer", "generation": 1, "sdp": strings.Repeat("a=candidate:\n", 65)}), "bad-message", "64"},
-		"early candidate": {afterJoin(1, object{"type": "candidate", "generation": 1}), "bad-message", "before the answer"},
+		"long ID":         {raw(`{"type":"join","protocol":1,"client":"` + strings.Repeat("x", 200) + `"}`), "bad-message", "128 bytes"},
+		"used ticket":     {raw(`{"type":"join","protocol":1,"ticket":"x.y"}`), "used-ticket", "one-time"},
 		"flood":           {afterJoin(200, object{"type": "candidate", "generation": 0}), "bad-message", "in a second"},
 		"no H.264":        {func(t *testing.T) socket { t.Helper(); return answerWithoutH264(t, h.Play) }, "no-h264", "H.264"},
 	} {

@@ -140,6 +140,8 @@ type host struct {
 	game   *game
 	events chan agent.Event
 	stop   func()
+	// sessions counts the pads that have sat down.
+	sessions gamepad.Session
 }
 
 func testConfig(g *game) agent.Config {

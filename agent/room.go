@@ -20,6 +20,7 @@ func ParseRights(list string) (Rights, error) { return room.ParseRights(list) }
 
 // Room is the room at one moment, as the API gives it.
 type Room struct {
+	Game string `json:"game"`
 	// Guests are in order of arrival.
 	Guests []Guest `json:"guests"`
 	Seats  []Seat  `json:"seats"`
@@ -36,6 +37,8 @@ type Guest struct {
 	Rights Rights `json:"rights"`
 	// Seats are those that the guest holds, counted from 1.
 	Seats []int `json:"seats"`
+	// Away says that the guest has dropped, and that their seats are held.
+	Away bool `json:"away"`
 	// Stream is zero until the guest is connected.
 	Stream  Stream  `json:"stream"`
 	Dropped Dropped `json:"dropped"`
@@ -58,7 +61,7 @@ type Seat struct {
 // Room returns who is here now.
 func (h *Host) Room() Room {
 	guests, holders := h.room.Snapshot()
-	now := Room{Guests: []Guest{}, Queue: []string{}}
+	now := Room{Game: h.cfg.Game, Guests: []Guest{}, Queue: []string{}}
 	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
 	for i, seat := range h.input.Seats() {
 		now.Seats = append(now.Seats, Seat{Seat: i + 1, Guest: holders[i], Plugged: seat.Plugged, Player: seat.Player})
@@ -67,7 +70,7 @@ func (h *Host) Room() Room {
 	for _, guest := range guests {
 		now.Guests = append(now.Guests, Guest{
 			ID: guest.ID, Name: guest.Name, Rights: guest.Rights, Seats: append([]int{}, held[guest.ID]...),
-			Stream: streams[guest.ID], Dropped: dropped[guest.ID],
+			Away: guest.Away, Stream: streams[guest.ID], Dropped: dropped[guest.ID],
 		})
 	}
 	return now

@@ -1,6 +1,10 @@
 package agent
 
-import "time"
+import (
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/feed"
+)
 
 // logInterval is how often each guest's figures are logged.
 const logInterval = 10 * time.Second
@@ -25,7 +29,7 @@ type Stream struct {
 	// Loss is the share of packets lost other than to congestion, from 0 to 1.
 	Loss float64 `json:"loss"`
 
-	// Totals since the guest connected. Bytes are IP bytes. Resends and Repairs are RTX and FEC packets.
+	// Totals since the guest last connected. Bytes are IP bytes. Resends and Repairs are RTX and FEC packets.
 	// Restarts are the times that the link collapsed, and the picture began again from a keyframe.
 	Bytes     int `json:"bytes"`
 	Frames    int `json:"frames"`
@@ -35,8 +39,16 @@ type Stream struct {
 	Restarts  int `json:"restarts"`
 }
 
+// subscription is nil while the guest is being sent nothing.
+func (v *visit) subscription() *feed.Subscription {
+	if line := v.line.Load(); line != nil {
+		return line.subscription.Load()
+	}
+	return nil
+}
+
 func (v *visit) stream() Stream {
-	sub := v.subscription.Load()
+	sub := v.subscription()
 	if sub == nil {
 		return Stream{}
 	}
@@ -54,6 +66,6 @@ func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 
 
 func (v *visit) logStream() {
 	s := v.stream()
-	v.host.cfg.Log.Info("stream", "guest", v.guest.ID, "height", s.Height, "fps", s.FPS, "kbps", s.Bitrate/1000,
+	v.host.cfg.Log.Info("stream", "guest", v.id, "height", s.Height, "fps", s.FPS, "kbps", s.Bitrate/1000,
 		"estimate_kbps", s.Estimate/1000, "round_trip_ms", int(s.RoundTripMS), "loss_percent", float64(int(1000*s.Loss))/10, "limit", s.Limit)
 }

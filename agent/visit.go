@@ -1,196 +1,224 @@
 package agent
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
-	"github.com/passpad/passpad/agent/internal/feed"
 	"github.com/passpad/passpad/agent/internal/input"
-	"github.com/passpad/passpad/agent/internal/peer"
-	"github.com/passpad/passpad/agent/internal/plan"
-	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-const (
-	connectTimeout    = 20 * time.Second
-	controlsPerSecond = 20
-	controlBurst      = 40
-	outageNotice      = "The streamer's picture is unavailable. It comes back by itself."
-)
+const connectTimeout = 20 * time.Second
 
-// visit is an admitted guest's stay. One goroutine takes all their signals in order.
+// errLeft ends a visit at the guest's own wish.
+var errLeft = errors.New("the guest has left")
+
+// visit is a guest's stay, which outlasts any one page, socket or peer connection.
+// One goroutine takes all their signals in order.
 type visit struct {
-	host  *Host
-	guest room.Guest
-	conn  *signal.Conn
-	input *input.Guest
-
-	generation int
-	peer       *peer.Peer
-	// subscription is set once the peer is connected.
-	subscription atomic.Pointer[feed.Subscription]
-	ceiling      plan.Ceiling
-
+	host     *Host
+	id       string
+	input    *input.Guest
+	arrivals chan arrival
 	stale    chan struct{} // the page's status is out of date
-	controls chan []byte
-	budget   *rate.Limiter
+	dismiss  context.CancelCauseFunc
+	ended    chan struct{}
+	hangUps  sync.WaitGroup
+
+	// page names the load of the page that speaks for the guest, and line is nil while they have no peer connection.
+	page atomic.Pointer[string]
+	line atomic.Pointer[line]
+
+	socket     arrival // zero while there is none
+	attempt    int
+	negotiator signal.Negotiator
+	told       signal.Status
+	// deadline is when a guest who is not connected has left. It is zero while they are.
+	deadline time.Time
 }
 
-func (h *Host) newVisit(guest room.Guest, conn *signal.Conn) *visit {
-	v := &visit{
-		host: h, guest: guest, conn: conn,
-		stale: make(chan struct{}, 1), controls: make(chan []byte, controlBurst), budget: rate.NewLimiter(controlsPerSecond, controlBurst),
-	}
-	v.input = h.input.Attach(guest.ID, input.Link{Send: func(packet []byte) { v.peer.SendInput(packet) }, Changed: v.statusChanged})
-	h.visits.add(v)
-	h.events.post(JoinEvent{Guest: guest.ID, Name: guest.Name})
+func (h *Host) newVisit(id string, dismiss context.CancelCauseFunc) *visit {
+	v := &visit{host: h, id: id, dismiss: dismiss, arrivals: make(chan arrival), stale: make(chan struct{}, 1), ended: make(chan struct{})}
+	v.input = h.input.Attach(id, input.Link{Send: v.sendInput, Changed: v.statusChanged})
 	return v
 }
 
-// run returns why the stay is over.
-func (v *visit) run(ctx context.Context) error {
-	if err := v.conn.Send(ctx, signal.Welcome{Guest: v.guest.ID, Name: v.guest.Name, Rights: v.guest.Rights}); err != nil {
-		return err
+func (v *visit) run(ctx context.Context) {
+	defer v.dismiss(nil)
+	reason := v.serve(ctx)
+	if line := v.line.Load(); line != nil {
+		line.mute()
+		if refusal, ok := errors.AsType[*signal.Refusal](reason); ok {
+			line.peer.SendControl(refusal) // for a page that is between sockets
+		}
 	}
-	if err := v.offer(ctx); err != nil {
-		return err
-	}
-	unconnected := time.NewTimer(connectTimeout)
-	defer unconnected.Stop()
-	figures := time.NewTicker(logInterval)
-	defer figures.Stop()
-	for {
+	v.input.Detach(time.Now())
+	v.host.visits.remove(v.id, func() {
+		if errors.Is(reason, signal.ErrGone) || errors.Is(reason, signal.ErrUnreachable) {
+			v.host.room.Lapse(v.id)
+		} else {
+			v.host.room.Leave(v.id)
+		}
+		v.host.events.post(LeaveEvent{Guest: v.id})
+	})
+	close(v.ended)
+	v.dropSocket(reason)
+	v.hangUp()
+	v.hangUps.Wait()
+}
+
+// serve returns why the stay is over.
+func (v *visit) serve(ctx context.Context) (err error) {
+	// A visit that the host's restart began waits for its page from the start.
+	v.deadline = time.Now().Add(v.host.cfg.AwayTime)
+	timer := time.NewTimer(v.host.cfg.AwayTime)
+	defer timer.Stop()
+	for err == nil {
+		var incoming <-chan signal.Message
+		var socketFailed <-chan error
+		if conn := v.socket.conn; conn != nil {
+			incoming, socketFailed = conn.Incoming(), conn.Failed()
+		}
+		line := v.line.Load()
+		news := line.news()
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
-		case err := <-v.conn.Failed():
-			return err
-		case err := <-v.peer.Failed():
-			return err
-		case <-unconnected.C:
-			return signal.ErrUnreachable
-		case message := <-v.conn.Incoming():
-			if err := v.negotiate(ctx, message); err != nil {
-				return err
+			return context.Cause(ctx)
+		case a := <-v.arrivals:
+			err = v.welcome(a)
+		case message := <-incoming:
+			err = v.takeSignal(message)
+		case err = <-socketFailed:
+			if errors.Is(err, signal.ErrGone) {
+				v.dropSocket(err)
+				err = nil
 			}
-		case <-v.peer.Connected():
-			unconnected.Stop()
-			v.connected()
-		case <-v.peer.KeyframeNeeded():
-			if sub := v.subscription.Load(); sub != nil {
-				sub.RequestKeyframe()
-			}
-		case <-figures.C:
+		case err = <-news.failed:
+			err = v.loseLine(err)
+		case candidate := <-news.candidates:
+			v.signal(signal.LateCandidate{Generation: line.offer.Generation, Candidate: candidate})
+		case <-news.connected:
+			line.startStream()
+		case <-news.opened:
+			v.greet(line)
+		case <-news.keyframes:
+			line.requestKeyframe()
+		case message := <-news.controls:
+			err = v.takeControl(line, message)
+		case <-news.figures:
 			v.logStream()
-		case message := <-v.controls:
-			v.obey(message)
+		case <-news.quietChanged:
+			v.retell()
 		case <-v.stale:
-			v.refresh()
+			v.tell()
+		case <-timer.C:
+		}
+		if err == nil {
+			err = v.advance(ctx, timer)
 		}
 	}
+	return err
 }
 
-func (v *visit) offer(ctx context.Context) (err error) {
-	v.generation++
-	v.peer, err = peer.New(peer.Config{
-		Media: v.host.port.Media, Log: v.host.cfg.Log,
-		OnInput:   func(message []byte) { v.input.Receive(message, time.Now()) },
-		OnControl: v.queueControl, OnControlOpen: v.statusChanged,
-	})
-	if err != nil {
+// advance does what is due, and sets the timer for what will be.
+func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
+	now := time.Now()
+	if err := v.negotiate(ctx, now); err != nil {
 		return err
 	}
-	sdp, err := v.peer.Offer(ctx)
-	if err != nil {
+	if err := v.notePresence(now); err != nil {
 		return err
 	}
-	return v.conn.Send(ctx, signal.Offer{Generation: v.generation, SDP: sdp})
+	timer.Stop()
+	if due := v.negotiator.Deadline(); !due.IsZero() {
+		timer.Reset(due.Sub(now))
+	} else if !v.deadline.IsZero() {
+		timer.Reset(v.deadline.Sub(now))
+	}
+	return nil
 }
 
-func (v *visit) negotiate(ctx context.Context, message signal.Message) error {
-	switch {
-	case message.Type != signal.Answer && message.Type != signal.Candidate:
-		return signal.Malformed("its type is unknown or out of place")
-	case message.Generation != v.generation:
+// notePresence holds a dropped guest's seats for a while. Only a working peer connection counts as being here.
+func (v *visit) notePresence(now time.Time) error {
+	h := v.host
+	if v.line.Load().works() {
+		if v.deadline = (time.Time{}); h.room.SetAway(v.id, false) {
+			h.events.post(BackEvent{Guest: v.id})
+		}
 		return nil
-	case message.Type == signal.Answer:
-		return v.peer.Answer(ctx, message.SDP)
 	}
-	return v.peer.AddCandidate(message.Candidate)
+	if v.deadline.IsZero() {
+		v.deadline = now.Add(h.cfg.AwayTime)
+		v.markAway()
+	}
+	switch {
+	case !now.Before(v.deadline):
+		return signal.ErrUnreachable
+	case v.socket.conn == nil && v.page.Load() != nil && !h.room.Holds(v.id):
+		return signal.ErrGone
+	}
+	return nil
 }
 
-// connected starts the stream. After a break in the connection, the sender asks for its own keyframe.
-func (v *visit) connected() {
-	if v.subscription.Load() == nil {
-		sub := v.host.studio.Subscribe(v.peer, v.host.room.Rights(v.guest.ID) != 0, v.statusChanged)
-		sub.SetCeiling(v.ceiling)
-		v.subscription.Store(sub)
-	}
-}
-
-func (v *visit) queueControl(message []byte) {
-	if v.budget.Allow() {
-		select {
-		case v.controls <- message:
-		default:
-		}
+func (v *visit) markAway() {
+	if v.host.room.SetAway(v.id, true) {
+		v.host.events.post(AwayEvent{Guest: v.id})
 	}
 }
 
-func (v *visit) obey(data []byte) {
-	switch message, err := signal.Parse(data); {
-	case err == nil && message.Type == signal.Ping:
-		v.peer.SendControl(signal.Pong{Sent: message.Sent, Clock: v.peer.Clock()})
-	case err == nil && message.Type == signal.Ceiling && message.Height >= 0 && message.Bitrate >= 0:
-		v.ceiling = plan.Ceiling{Height: message.Height, Bitrate: message.Bitrate}
-		if sub := v.subscription.Load(); sub != nil {
-			sub.SetCeiling(v.ceiling)
-		}
+// heldByAnotherPage tells a second tab, which may have copied the first one's token, from a reload.
+// v may be nil. Any goroutine may call it.
+func (v *visit) heldByAnotherPage(ctx context.Context, page string) bool {
+	if v == nil {
+		return false
+	}
+	current, line := v.page.Load(), v.line.Load()
+	return current != nil && *current != page && line != nil && line.peer.Answers(ctx)
+}
+
+// welcome takes a socket in place of the last.
+func (v *visit) welcome(a arrival) error {
+	h, now, page := v.host, time.Now(), v.page.Load()
+	switch samePage := page != nil && *page == a.join.Page && a.join.Ticket == ""; {
+	case samePage && a.join.Attempt < v.attempt: // the network held it back, and the page has since given it up
+		a.over <- signal.ErrGone
+		return nil
+	case samePage:
+		v.dropSocket(signal.ErrGone)
 	default:
-		v.peer.SendControl(signal.Malformed("it is not a known control message"))
+		if line := v.line.Load(); line != nil {
+			line.peer.SendControl(signal.ErrMoved)
+		}
+		v.dropSocket(signal.ErrMoved)
+		v.hangUp()
+		v.input.Reset(now)
+		v.negotiator = signal.Negotiator{}
+		v.page.Store(&a.join.Page)
+	}
+	v.socket, v.attempt = a, a.join.Attempt
+	if grace := now.Add(connectTimeout); !v.deadline.IsZero() && (v.deadline.Before(grace) || !h.room.Holds(v.id)) {
+		v.deadline = grace
+	}
+
+	h.room.Rename(v.id, a.join.Name)
+	guest := h.room.Guest(v.id)
+	v.signal(signal.Welcome{Guest: v.id, Name: guest.Name, Rights: guest.Rights, Token: a.token, Hello: h.hello()})
+	v.retell()
+	return v.catchUp(a.join)
+}
+
+func (v *visit) signal(message signal.Outgoing) {
+	if v.socket.conn != nil {
+		v.socket.conn.Send(message)
 	}
 }
 
-func (v *visit) statusChanged() {
-	select {
-	case v.stale <- struct{}{}:
-	default:
+func (v *visit) dropSocket(reason error) {
+	if v.socket.conn != nil {
+		v.socket.over <- reason
 	}
-}
-
-func (v *visit) refresh() {
-	status := v.status()
-	if sub := v.subscription.Load(); sub != nil {
-		sub.SetPlayer(status.Rights != 0)
-	}
-	v.peer.SendControl(status)
-}
-
-func (v *visit) status() signal.Status {
-	status := signal.Status{Rights: v.host.room.Rights(v.guest.ID), Pads: v.input.Pads(), Limit: cmp.Or(v.stream().Limit, string(plan.LimitNone))}
-	if v.host.visits.outage.Load() {
-		status.Notice = outageNotice
-	}
-	return status
-}
-
-// leave frees all that the guest held in the room.
-func (v *visit) leave() {
-	v.input.Leave(time.Now())
-	if sub := v.subscription.Load(); sub != nil {
-		sub.Close()
-	}
-	v.host.visits.remove(v)
-	v.host.events.post(LeaveEvent{Guest: v.guest.ID})
-}
-
-func (v *visit) hangUp() {
-	if v.peer != nil {
-		v.peer.Close()
-	}
+	v.socket = arrival{}
 }

@@ -1,18 +1,23 @@
 package agent
 
 import (
+	"context"
+	"maps"
+	"slices"
 	"sync"
-	"sync/atomic"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-// visits tracks the open WebSockets, which an HTTP server forgets, and tells their guests of outages.
+// visits owns each guest's goroutine, and tracks the open WebSockets, which an HTTP server forgets.
 type visits struct {
-	outage atomic.Bool
-	open   sync.WaitGroup
+	running sync.WaitGroup
 
+	// mu is held while a guest enters or leaves the room, so that the room and inside agree.
 	mu     sync.Mutex
 	closed bool
-	inside map[*visit]struct{}
+	inside map[string]*visit
 }
 
 // begin reports false once the host is stopping. Otherwise end must follow.
@@ -20,51 +25,72 @@ func (vs *visits) begin() bool {
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
 	if !vs.closed {
-		vs.open.Add(1)
+		vs.running.Add(1)
 	}
 	return !vs.closed
 }
 
-func (vs *visits) end() { vs.open.Done() }
+func (vs *visits) end() { vs.running.Done() }
 
-func (vs *visits) wait() {
+// open returns a guest's visit. If there is none, enter puts them in the room for a new one.
+func (vs *visits) open(h *Host, id string, enter func() (room.Guest, bool)) (*visit, error) {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	if vs.closed {
+		return nil, signal.ErrHostClosed
+	}
+	if v := vs.inside[id]; v != nil {
+		return v, nil
+	}
+	guest, ok := enter()
+	if !ok {
+		return nil, signal.ErrRoomFull
+	}
+	ctx, dismiss := context.WithCancelCause(context.Background())
+	v := h.newVisit(id, dismiss)
+	vs.inside[id] = v
+	h.events.post(JoinEvent{Guest: id, Name: guest.Name})
+	vs.running.Go(func() { v.run(ctx) })
+	return v, nil
+}
+
+// remove forgets a visit, while leave takes its guest out of the room.
+func (vs *visits) remove(id string, leave func()) {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	leave()
+	delete(vs.inside, id)
+}
+
+// find returns nil for a guest who is not here.
+func (vs *visits) find(id string) *visit {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	return vs.inside[id]
+}
+
+func (vs *visits) all() []*visit {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	return slices.Collect(maps.Values(vs.inside))
+}
+
+// close sends everyone away, and waits until they have gone.
+func (vs *visits) close() {
 	vs.mu.Lock()
 	vs.closed = true
 	vs.mu.Unlock()
-	vs.open.Wait()
-}
-
-func (vs *visits) add(v *visit) {
-	vs.mu.Lock()
-	defer vs.mu.Unlock()
-	if vs.inside == nil {
-		vs.inside = map[*visit]struct{}{}
+	for _, v := range vs.all() {
+		v.dismiss(signal.ErrHostClosed)
 	}
-	vs.inside[v] = struct{}{}
-}
-
-func (vs *visits) remove(v *visit) {
-	vs.mu.Lock()
-	defer vs.mu.Unlock()
-	delete(vs.inside, v)
-}
-
-func (vs *visits) setOutage(lost bool) {
-	vs.outage.Store(lost)
-	vs.mu.Lock()
-	defer vs.mu.Unlock()
-	for v := range vs.inside {
-		v.statusChanged()
-	}
+	vs.running.Wait()
 }
 
 // streams returns each guest's figures by ID.
 func (vs *visits) streams() map[string]Stream {
-	vs.mu.Lock()
-	defer vs.mu.Unlock()
-	streams := make(map[string]Stream, len(vs.inside))
-	for v := range vs.inside {
-		streams[v.guest.ID] = v.stream()
+	streams := map[string]Stream{}
+	for _, v := range vs.all() {
+		streams[v.id] = v.stream()
 	}
 	return streams
 }

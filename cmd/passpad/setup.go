@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/capture"
@@ -38,6 +40,9 @@ func prepare(flags hostFlags) (*setup, error) {
 		HoldSeats:  int(flags.HoldSeats),
 		Allow:      agent.Rights(flags.Allow),
 		StateDir:   flags.StateDir,
+		KeepLinks:  flags.KeepLinks,
+		AwayTime:   flags.AwayTime,
+		Game:       strings.TrimSpace(flags.Game),
 		PadEvents:  flags.Pads == padsLog,
 	}}
 	if !encode.Tuned {
@@ -76,7 +81,7 @@ func prepare(flags hostFlags) (*setup, error) {
 func (s *setup) useDemo() {
 	game := demo.New()
 	s.config.Pictures, s.config.Sound, s.config.Pads = game, game, game
-	s.share = terminal.Share{Name: "the demo"}
+	s.share, s.config.Game = terminal.Share{Name: "the demo"}, cmp.Or(s.config.Game, "passpad demo")
 	if s.config.Allow != agent.RightPad {
 		s.config.Allow = agent.RightPad
 		s.note("Note: the demo withholds the keyboard and the mouse. Keys work each guest's pad.")

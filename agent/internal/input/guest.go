@@ -24,7 +24,7 @@ var neededRight = map[gamepad.Type]room.Rights{gamepad.TypePad: room.Pad, gamepa
 type Link struct {
 	// Send takes a packet for the input channel, valid only during the call.
 	Send func(packet []byte)
-	// Changed says that [Guest.Pads], or the guest's rights, may have changed.
+	// Changed says that [Guest.Pads] may have changed.
 	Changed func()
 }
 
@@ -156,16 +156,30 @@ func (r *Router) Dropped() map[string]Dropped {
 	return dropped
 }
 
-// Leave takes the guest out of the room, with their pads neutral and their keys up before anyone else can be seated.
-func (g *Guest) Leave(now time.Time) {
+// Reset ends the guest's sessions, with their pads neutral and their keys up. Their seats wait for a new page's pads.
+func (g *Guest) Reset(now time.Time) {
+	g.router.mu.Lock()
+	defer g.router.mu.Unlock()
+	g.reset(now)
+}
+
+func (g *Guest) reset(now time.Time) {
 	r := g.router
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.cfg.Room.Leave(g.id)
-	delete(r.guests, g.id)
-	r.reconcile(now)
 	for _, s := range g.sessions {
+		if s.seat != nil {
+			s.unseat(now)
+		}
+		r.desk.keys.release(&s.heldKeys)
+		r.desk.buttons.release(&s.heldButtons)
 		delete(r.sessions, s.id)
 	}
 	g.sessions = nil
+}
+
+// Detach stops taking the guest's packets, and releases all that they hold. It comes before they leave the room.
+func (g *Guest) Detach(now time.Time) {
+	g.router.mu.Lock()
+	defer g.router.mu.Unlock()
+	g.reset(now)
+	delete(g.router.guests, g.id)
 }

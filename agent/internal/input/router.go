@@ -56,12 +56,15 @@ func NewRouter(cfg Config) *Router {
 	return r
 }
 
-// PlugHeldSeats is for games that look for pads only when they start.
+// PlugHeldSeats is for games that look for pads only when they start. It also plugs those of players who are
+// expected back after a restart, so that they keep their order.
 func (r *Router) PlugHeldSeats() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, seat := range r.seats[:r.cfg.HeldSeats] {
-		seat.plug()
+	for _, seat := range r.seats {
+		if seat.number <= r.cfg.HeldSeats || r.cfg.Room.Holder(seat.number) != "" {
+			seat.plug()
+		}
 	}
 }
 

@@ -51,7 +51,7 @@ func onCouch(t *testing.T, test func(*testing.T, *couch)) {
 	synctest.Test(t, func(t *testing.T) { //nolint:thelper // not a helper
 		c := &couch{}
 		c.Router = NewRouter(Config{
-			Room: room.New(2), Seats: 2, Keyboard: c, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {},
+			Room: room.New(2, func() {}), Seats: 2, Keyboard: c, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {},
 			Mouse: &c.mouse, SharedArea: func() image.Rectangle { return image.Rect(1000, 0, 1800, 600) },
 			OnPad: func(seat int, state gamepad.State) {
 				c.mu.Lock()
@@ -73,7 +73,7 @@ type player struct {
 }
 
 func (c *couch) join(id string, rights room.Rights) *player {
-	c.cfg.Room.Join(id, "", rights)
+	c.cfg.Room.Join(room.Guest{ID: id, Rights: rights})
 	p := &player{back: make(chan gamepad.Packet, 1000)}
 	p.Guest = c.Attach(id, Link{Changed: func() {}, Send: func(data []byte) {
 		var packet gamepad.Packet
@@ -81,6 +81,11 @@ func (c *couch) join(id string, rights room.Rights) *player {
 		p.back <- packet
 	}})
 	return p
+}
+
+func (p *player) leave() {
+	p.Detach(time.Now())
+	p.router.cfg.Room.Leave(p.id)
 }
 
 func (p *player) send(packet gamepad.Packet) {
@@ -156,9 +161,9 @@ func TestKeyIsDownWhileAnyoneHoldsIt(t *testing.T) {
 		a, b := c.join("a", room.Keyboard), c.join("b", room.Keyboard)
 		a.holdW(1)
 		b.holdW(2)
-		a.Leave(time.Now())
+		a.leave()
 		_, afterOne := c.seen()
-		b.Leave(time.Now())
+		b.leave()
 		if _, afterBoth := c.seen(); !slices.Equal(afterOne, []bool{true}) || !slices.Equal(afterBoth, []bool{true, false}) {
 			t.Errorf("the key went %v, then %v", afterOne, afterBoth)
 		}
@@ -174,7 +179,7 @@ func TestPadWithoutASeatGetsTheNextFreeOne(t *testing.T) {
 		if got := b.Pads(); len(got) != 1 || got[0].Seat != 0 {
 			t.Errorf("in a full room: %v", got)
 		}
-		a.Leave(time.Now())
+		a.leave()
 		b.pad(3, pressA)
 		time.Sleep(handoverPause)
 		if pads, _ := c.seen(); pads[1] != pressA || b.Pads()[0].Seat != 1 {

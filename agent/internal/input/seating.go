@@ -22,7 +22,7 @@ func (r *Router) Rearrange(change func() error, now time.Time) error {
 }
 
 func (r *Router) reconcile(now time.Time) {
-	_, holders := r.cfg.Room.Snapshot()
+	holders := r.cfg.Room.Holders()
 	for _, s := range r.sessions {
 		rights := r.cfg.Room.Rights(s.guest.id)
 		if s.seat != nil && holders[s.seat.number-1] != s.guest.id {
@@ -44,9 +44,6 @@ func (r *Router) reconcile(now time.Time) {
 		if g := r.guests[holder]; g != nil && r.seats[i].user == nil {
 			g.fill(r.seats[i])
 		}
-	}
-	for _, g := range r.guests {
-		g.link.Changed()
 	}
 	r.nudge()
 }
@@ -87,6 +84,7 @@ func (s *session) sit(seat *seat) {
 func (s *session) unseat(now time.Time) {
 	s.seat.vacate(now)
 	s.seat, s.displaced = nil, true
+	s.guest.link.Changed()
 }
 
 // Buzz adds to a seat's rumble for a while, as a game's effect would.

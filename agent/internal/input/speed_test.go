@@ -40,10 +40,10 @@ func onePacket(tb testing.TB) func() time.Duration {
 	tb.Cleanup(func() { _, _ = out.Close(), in.Close() })
 	pad := &pipePad{out: out, in: in}
 	r := NewRouter(Config{
-		Room: room.New(1), Seats: 1, Pads: pad, Log: slog.New(slog.DiscardHandler),
+		Room: room.New(1, func() {}), Seats: 1, Pads: pad, Log: slog.New(slog.DiscardHandler),
 		OnPlug: func(int, bool) {}, OnPad: func(int, gamepad.State) {},
 	})
-	r.cfg.Room.Join("p", "", room.Pad)
+	r.cfg.Room.Join(room.Guest{ID: "p", Rights: room.Pad})
 	g := r.Attach("p", Link{Changed: func() {}, Send: func([]byte) {}})
 	packet, message, now := gamepad.Packet{Type: gamepad.TypePad, Session: 1}, make([]byte, 0, gamepad.MaxPacket), time.Now()
 	return func() time.Duration {

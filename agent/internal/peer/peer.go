@@ -10,27 +10,30 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/interceptor/pkg/cc"
+	"github.com/pion/rtcp"
 	"github.com/pion/webrtc/v4"
 
+	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/send"
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-const maxCandidates = 64
+// gatherWait is enough for local candidates. Those that need a server follow the offer.
+const gatherWait = 20 * time.Millisecond
 
 // Config connects a peer to the rest of the host. The callbacks run on pion's goroutines, and do not block.
 type Config struct {
-	Media ice.UDPMux
+	Route reach.Route
 	Log   *slog.Logger
 	// OnInput and OnControl get each message of their channel.
 	OnInput, OnControl func(message []byte)
-	// OnControlOpen says that SendControl now works.
-	OnControlOpen func()
+	// OnOpen says that both channels are open.
+	OnOpen func()
 }
 
 // Peer is one connection. Offer, Answer, AddCandidate and Close belong to one goroutine.
@@ -40,6 +43,8 @@ type Peer struct {
 	control, input *webrtc.DataChannel
 	candidates     int
 
+	found     chan string
+	pulse     *pulse
 	connected chan struct{}
 	failed    chan error
 
@@ -54,6 +59,8 @@ func New(cfg Config) (*Peer, error) {
 		picture:   &track{kind: webrtc.RTPCodecTypeVideo, mimeType: webrtc.MimeTypeH264},
 		sound:     &track{kind: webrtc.RTPCodecTypeAudio, mimeType: webrtc.MimeTypeOpus},
 		connected: make(chan struct{}, 1),
+		found:     make(chan string, signal.MaxCandidates),
+		pulse:     newPulse(),
 		failed:    make(chan error, 1),
 		outlet:    newOutlet(),
 		stop:      func() {},
@@ -63,7 +70,7 @@ func New(cfg Config) (*Peer, error) {
 		return nil, err
 	}
 	settings := newSettings(cfg)
-	settings.BufferFactory = newFeedbackTap(p.outlet.feedback, p.fail).open
+	settings.BufferFactory = newFeedbackTap(p.feedback, p.fail).open
 	congestion, err := cc.NewInterceptor(func() (cc.BandwidthEstimator, error) { return p.outlet, nil })
 	if err != nil {
 		return nil, err
@@ -75,6 +82,7 @@ func New(cfg Config) (*Peer, error) {
 		return nil, err
 	}
 	p.conn.OnConnectionStateChange(p.changeState)
+	p.conn.OnICECandidate(p.noteCandidate)
 	if err := errors.Join(p.addTrack(p.picture), p.addTrack(p.sound), p.addChannels(cfg)); err != nil {
 		p.Close()
 		return nil, err
@@ -99,9 +107,23 @@ func (p *Peer) addChannels(cfg Config) (err error) {
 	if err != nil {
 		return err
 	}
-	p.control.OnOpen(cfg.OnControlOpen)
+	var open atomic.Int32
+	opened := func() {
+		if open.Add(1) == 2 {
+			p.pulse.start()
+			cfg.OnOpen()
+		}
+	}
+	p.control.OnOpen(opened)
+	p.input.OnOpen(opened)
+	p.control.OnClose(func() { p.fail(signal.ErrGone) })
+	p.input.OnClose(func() { p.fail(signal.ErrGone) })
 	p.control.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnControl(m.Data) })
-	p.input.OnMessage(func(m webrtc.DataChannelMessage) { cfg.OnInput(m.Data) })
+	p.input.OnMessage(func(m webrtc.DataChannelMessage) {
+		if !p.pulse.receive(m.Data) {
+			cfg.OnInput(m.Data)
+		}
+	})
 	p.control.OnError(p.channelFailed)
 	p.input.OnError(p.channelFailed)
 	// pion would close a further channel, but keep its memory.
@@ -127,6 +149,20 @@ func (p *Peer) changeState(state webrtc.PeerConnectionState) {
 	}
 }
 
+func (p *Peer) feedback(packets []rtcp.Packet) {
+	p.pulse.hear()
+	p.outlet.feedback(packets)
+}
+
+func (p *Peer) noteCandidate(candidate *webrtc.ICECandidate) {
+	if candidate != nil {
+		select {
+		case p.found <- candidate.ToJSON().Candidate:
+		default:
+		}
+	}
+}
+
 func (p *Peer) fail(err error) {
 	select {
 	case p.failed <- err:
@@ -140,8 +176,11 @@ func (p *Peer) Connected() <-chan struct{} { return p.connected }
 // Failed yields why the connection is over: [signal.ErrGone] or a [*signal.Refusal].
 func (p *Peer) Failed() <-chan error { return p.failed }
 
-// Offer returns the host's description. Its candidates are all local, so gathering them takes no time.
-func (p *Peer) Offer(ctx context.Context) (string, error) {
+// Candidates yields the host's addresses that the offer may lack.
+func (p *Peer) Candidates() <-chan string { return p.found }
+
+// Offer returns the host's description.
+func (p *Peer) Offer() (string, error) {
 	offer, err := p.conn.CreateOffer(nil)
 	if err != nil {
 		return "", err
@@ -152,17 +191,16 @@ func (p *Peer) Offer(ctx context.Context) (string, error) {
 	}
 	select {
 	case <-gathered:
-		return p.conn.LocalDescription().SDP, nil
-	case <-ctx.Done():
-		return "", context.Cause(ctx)
+	case <-time.After(gatherWait):
 	}
+	for len(p.found) > 0 {
+		<-p.found
+	}
+	return p.conn.LocalDescription().SDP, nil
 }
 
 // Answer applies the guest's description. Its error is a [*signal.Refusal].
 func (p *Peer) Answer(ctx context.Context, sdp string) error {
-	if p.conn.RemoteDescription() != nil {
-		return signal.Malformed("it is a second answer")
-	}
 	if err := p.countCandidates(candidatesIn(sdp)); err != nil {
 		return err
 	}
@@ -176,14 +214,12 @@ func (p *Peer) Answer(ctx context.Context, sdp string) error {
 	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now()))
 	ctx, p.stop = context.WithCancel(ctx)
 	p.workers.Go(func() { p.outlet.run(ctx, p.conn) })
+	p.workers.Go(func() { p.pulse.run(ctx, p.SendInput) })
 	return nil
 }
 
-// AddCandidate adds an address of the guest's. Its error is a [*signal.Refusal].
+// AddCandidate adds an address of the guest's, after the answer. Its error is a [*signal.Refusal].
 func (p *Peer) AddCandidate(line string) error {
-	if p.conn.RemoteDescription() == nil {
-		return signal.Malformed("a candidate came before the answer")
-	}
 	if err := p.countCandidates(1); err != nil {
 		return err
 	}
@@ -193,8 +229,8 @@ func (p *Peer) AddCandidate(line string) error {
 }
 
 func (p *Peer) countCandidates(more int) error {
-	if p.candidates += more; p.candidates > maxCandidates {
-		return signal.Malformed(fmt.Sprintf("it names more than %d candidates", maxCandidates))
+	if p.candidates += more; p.candidates > signal.MaxCandidates {
+		return signal.ErrManyCandidates
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/pion/transport/v5/packetio"
 	"github.com/pion/webrtc/v4"
 
+	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/send"
 )
 
@@ -29,11 +30,11 @@ func agree(t *testing.T, pattern, replacement string) send.Terms {
 	must(err)
 	media := ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: socket})
 	defer func() { _ = media.Close() }()
-	cfg := Config{Media: media, Log: slog.New(slog.DiscardHandler)}
+	cfg := Config{Route: reach.Route{Media: media}, Log: slog.New(slog.DiscardHandler)}
 	host, err := New(cfg)
 	must(err)
 	defer host.Close()
-	offer, err := host.Offer(t.Context())
+	offer, err := host.Offer()
 	must(err)
 
 	engine, err := newMediaEngine()

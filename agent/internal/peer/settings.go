@@ -18,7 +18,7 @@ const (
 
 func newSettings(cfg Config) webrtc.SettingEngine {
 	settings := webrtc.SettingEngine{LoggerFactory: Logs(cfg.Log)}
-	settings.SetICEUDPMux(cfg.Media)
+	settings.SetICEUDPMux(cfg.Route.Media)
 	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
 	settings.SetIncludeLoopbackCandidate(true)
 	// No multicast goes out. A browser that hides its address is found by its own checks, so those must not wait.

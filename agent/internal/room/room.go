@@ -17,66 +17,104 @@ var (
 	ErrNoSeat  = errors.New("no such seat")
 )
 
-// Guest is one browser in the room.
+// Link names one of the room's ways in.
+type Link string
+
+// The links.
+const (
+	PlayLink  Link = "play"
+	WatchLink Link = "watch"
+)
+
+// Guest is one browser in the room. Its JSON is what the state folder keeps.
 type Guest struct {
-	ID     string
-	Name   string
-	Rights Rights
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Rights Rights `json:"rights"`
+	Link   Link   `json:"link"`
+	Client Digest `json:"client"`
+	Token  Digest `json:"token"`
+	// Away says that the guest has dropped, and that their seats are held.
+	Away bool `json:"-"`
+
+	ticket ticket
 }
 
 // Room is safe for concurrent use.
 type Room struct {
-	mu      sync.Mutex
-	guests  []Guest  // in order of arrival
-	holders []string // guest ID by seat, from seat 1; empty while free
-	arrived int
+	changed func()
+
+	mu       sync.Mutex
+	guests   []*Guest // in order of arrival
+	byID     map[string]*Guest
+	departed []*Guest // those who may yet return, the longest gone first
+	seats    []seat
+	arrived  int
 }
 
-// New returns an empty room.
-func New(seats int) *Room {
-	return &Room{holders: make([]string, seats)}
+// New returns an empty room. It calls changed, which does not block or call the room, after each change.
+func New(seats int, changed func()) *Room {
+	return &Room{changed: changed, byID: map[string]*Guest{}, seats: make([]seat, seats)}
 }
 
-// Join admits a guest under a cleaned form of the name, unless the room is full.
-// Watchers cannot fill the places that players need.
-func (r *Room) Join(id, name string, rights Rights) (Guest, bool) {
+// edit takes the lock for a change, until the function that it returns is called.
+func (r *Room) edit() (done func()) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.guests) >= MaxGuests || rights == 0 && r.watchers() >= MaxGuests-len(r.holders) {
+	return func() {
+		r.mu.Unlock()
+		r.changed()
+	}
+}
+
+// Join admits a guest under a cleaned form of their name, unless the room is full.
+func (r *Room) Join(guest Guest) (Guest, bool) {
+	defer r.edit()()
+	if !r.fits(guest.Rights) {
 		return Guest{}, false
 	}
 	r.arrived++
-	guest := Guest{ID: id, Name: cleanName(name), Rights: rights}
-	if guest.Name == "" {
+	if guest.Name = cleanName(guest.Name); guest.Name == "" {
 		guest.Name = fmt.Sprintf("Guest %d", r.arrived)
 	}
-	r.guests = append(r.guests, guest)
+	r.enter(&guest)
 	return guest, true
 }
 
-func (r *Room) watchers() (n int) {
+// fits keeps watchers out of the places that players need.
+func (r *Room) fits(rights Rights) bool {
+	watchers := 0
 	for _, guest := range r.guests {
 		if guest.Rights == 0 {
-			n++
+			watchers++
 		}
 	}
-	return n
+	return len(r.guests) < MaxGuests && (rights != 0 || watchers < MaxGuests-len(r.seats))
 }
 
-// Leave removes a guest and frees their seats.
+func (r *Room) enter(guest *Guest) {
+	r.guests, r.byID[guest.ID] = append(r.guests, guest), guest
+}
+
+// Leave removes a guest for good, and frees their seats.
 func (r *Room) Leave(id string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.guests = slices.DeleteFunc(r.guests, func(g Guest) bool { return g.ID == id })
+	defer r.edit()()
+	r.exit(id)
 	r.freeSeats(id)
 }
 
-func (r *Room) freeSeats(id string) {
-	for i, holder := range r.holders {
-		if holder == id {
-			r.holders[i] = ""
-		}
+func (r *Room) exit(id string) {
+	r.guests = slices.DeleteFunc(r.guests, func(g *Guest) bool { return g.ID == id })
+	delete(r.byID, id)
+}
+
+// Guest returns one who is in the room, or else the zero value.
+func (r *Room) Guest(id string) Guest {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if guest := r.byID[id]; guest != nil {
+		return *guest
 	}
+	return Guest{}
 }
 
 // Rights returns what a guest may do now: nothing, once they have left.
@@ -87,73 +125,16 @@ func (r *Room) Rights(id string) Rights {
 }
 
 func (r *Room) rights(id string) Rights {
-	if guest := r.find(id); guest != nil {
+	if guest := r.byID[id]; guest != nil {
 		return guest.Rights
 	}
 	return 0
 }
 
-func (r *Room) find(id string) *Guest {
-	if at := slices.IndexFunc(r.guests, func(g Guest) bool { return g.ID == id }); at >= 0 {
-		return &r.guests[at]
-	}
-	return nil
-}
-
-// TakeSeat gives a guest the lowest free seat, counted from 1. It returns 0 if none is free, or if they may not play.
-func (r *Room) TakeSeat(id string) int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	free := slices.Index(r.holders, "")
-	if free < 0 || !r.rights(id).Has(Pad) {
-		return 0
-	}
-	r.holders[free] = id
-	return free + 1
-}
-
-// Holder returns the ID of a seat's guest, or nothing.
-func (r *Room) Holder(seat int) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.holders[seat-1]
-}
-
-// CheckSeat returns an error unless the room has such a seat.
-func (r *Room) CheckSeat(seat int) error {
-	if seat < 1 || seat > len(r.holders) {
-		return fmt.Errorf("%w: this room's run from 1 to %d", ErrNoSeat, len(r.holders))
-	}
-	return nil
-}
-
-// GiveSeat hands a seat to a guest, with the right to a pad, or frees it for the empty ID.
-// If the guest has another seat, this one's holder gets that.
-func (r *Room) GiveSeat(seat int, id string) error {
-	if err := r.CheckSeat(seat); err != nil {
-		return err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if id != "" && id != r.holders[seat-1] {
-		guest := r.find(id)
-		if guest == nil {
-			return ErrNoGuest
-		}
-		guest.Rights |= Pad
-		if other := slices.Index(r.holders, id); other >= 0 {
-			r.holders[other] = r.holders[seat-1]
-		}
-	}
-	r.holders[seat-1] = id
-	return nil
-}
-
 // SetRights changes what a guest may do. Without the pad they hold no seat.
 func (r *Room) SetRights(id string, rights Rights) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	guest := r.find(id)
+	defer r.edit()()
+	guest := r.byID[id]
 	if guest == nil {
 		return ErrNoGuest
 	}
@@ -163,9 +144,20 @@ func (r *Room) SetRights(id string, rights Rights) error {
 	return nil
 }
 
+// Rename takes the name that a returning guest now gives, if they give one.
+func (r *Room) Rename(id, name string) {
+	defer r.edit()()
+	if guest, name := r.byID[id], cleanName(name); guest != nil && name != "" {
+		guest.Name = name
+	}
+}
+
 // Snapshot returns the guests in order of arrival, and each seat's holder.
 func (r *Room) Snapshot() (guests []Guest, holders []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return slices.Clone(r.guests), slices.Clone(r.holders)
+	for _, guest := range r.guests {
+		guests = append(guests, *guest)
+	}
+	return guests, r.holders()
 }

@@ -18,13 +18,16 @@ import (
 func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seats := rapid.IntRange(1, 4).Draw(t, "seats")
-		r, present, holders, next := New(seats), map[string]Rights{}, make([]string, seats), 0
+		r, present, holders, next := New(seats, func() {}), map[string]Rights{}, make([]string, seats), 0
+		departed, claims := map[string]Rights{}, make([]string, seats)
 		someone := func(t *rapid.T) string { return strconv.Itoa(rapid.IntRange(0, next).Draw(t, "guest")) }
 		t.Repeat(map[string]func(*rapid.T){
 			"join": func(t *rapid.T) {
-				next++
+				if next++; next > MaxGuests/2 {
+					t.Skip()
+				}
 				rights := rapid.SampledFrom([]Rights{0, Pad, Keyboard, Pad | Mouse}).Draw(t, "rights")
-				if guest, ok := r.Join(strconv.Itoa(next), "", rights); ok {
+				if guest, ok := r.Join(Guest{ID: strconv.Itoa(next), Rights: rights}); ok {
 					present[guest.ID] = rights
 				}
 			},
@@ -36,10 +39,35 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 					holders[i] = ""
 				}
 			},
+			"lapse": func(t *rapid.T) {
+				id := someone(t)
+				r.Lapse(id)
+				if rights, here := present[id]; here {
+					departed[id] = rights
+				}
+				delete(present, id)
+				for i := slices.Index(holders, id); i >= 0; i = slices.Index(holders, id) {
+					holders[i], claims[i] = "", id
+				}
+			},
+			"return": func(t *rapid.T) {
+				id := someone(t)
+				rights, known := departed[id]
+				if _, ok := r.Return(id); ok != known {
+					t.Fatalf("returned: %v", ok)
+				}
+				if delete(departed, id); known {
+					present[id] = rights
+				}
+				for i := slices.Index(claims, id); i >= 0; i = slices.Index(claims, id) {
+					holders[i] = id
+					claims[i] = ""
+				}
+			},
 			"sit": func(t *rapid.T) {
 				id, want := someone(t), 0
 				if free := slices.Index(holders, ""); free >= 0 && present[id].Has(Pad) {
-					holders[free], want = id, free+1
+					holders[free], claims[free], want = id, "", free+1
 				}
 				if got := r.TakeSeat(id); got != want {
 					t.Fatalf("seat %d, want %d", got, want)
@@ -58,7 +86,7 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 				if other := slices.Index(holders, id); other >= 0 {
 					holders[other] = holders[seat-1]
 				}
-				holders[seat-1], present[id] = id, present[id]|Pad
+				holders[seat-1], claims[seat-1], present[id] = id, "", present[id]|Pad
 			},
 			"": func(t *rapid.T) {
 				if guests, got := r.Snapshot(); len(guests) != len(present) || !slices.Equal(got, holders) {
@@ -70,10 +98,10 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 }
 
 func TestWatchersLeaveRoomForPlayers(t *testing.T) {
-	r := New(4)
+	r := New(4, func() {})
 	admitted := func(rights Rights) (n int) {
 		for i := range 100 {
-			if _, ok := r.Join(rights.String()+strconv.Itoa(i), "", rights); ok {
+			if _, ok := r.Join(Guest{ID: rights.String() + strconv.Itoa(i), Rights: rights}); ok {
 				n++
 			}
 		}
@@ -101,9 +129,9 @@ func TestCodeMatches(t *testing.T) {
 }
 
 func TestWrongGuessesAreRationedByNetwork(t *testing.T) {
-	var g Guesses
+	g := Rations{Burst: 20, Every: time.Second}
 	now := time.Unix(1000, 0)
-	for i := range guessBurst {
+	for i := range g.Burst {
 		if !g.Try(netip.MustParseAddr("2001:db8::"+strconv.Itoa(i)), false, now) {
 			t.Fatalf("guess %d refused", i)
 		}
@@ -112,13 +140,13 @@ func TestWrongGuessesAreRationedByNetwork(t *testing.T) {
 	if g.Try(guesser, false, now) || g.Try(guesser, true, now) {
 		t.Error("answered past the ration")
 	}
-	if !g.Try(netip.MustParseAddr("192.0.2.1"), true, now) || !g.Try(guesser, true, now.Add(guessInterval)) {
+	if !g.Try(netip.MustParseAddr("192.0.2.1"), true, now) || !g.Try(guesser, true, now.Add(g.Every)) {
 		t.Error("refused another address, or a patient guest")
 	}
-	for i := range maxGuessers + 100 {
+	for i := range maxRationed + 100 {
 		g.Try(netip.AddrFrom4([4]byte{10, 0, byte(i >> 8), byte(i)}), false, now)
 	}
-	if len(g.budgets) > maxGuessers {
+	if len(g.budgets) > maxRationed {
 		t.Errorf("%d addresses are remembered", len(g.budgets))
 	}
 }

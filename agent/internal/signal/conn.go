@@ -4,59 +4,54 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 )
 
 const (
-	maxMessageBytes   = 32 << 10 // a browser's answer is about 3 KB
 	messagesPerSecond = 20
 	messageBurst      = 100
-	heartbeat         = 15 * time.Second
-	writeTimeout      = 5 * time.Second
+	maxUnsent         = 2 * MaxCandidates
+	beatInterval      = 15 * time.Second
+	deadAfter         = 30 * time.Second
 	farewellTimeout   = 500 * time.Millisecond
 )
 
-// ErrGone means that the page closed its socket, or stopped answering.
+// ErrGone means that the page closed its socket or its connection, or stopped answering.
 var ErrGone = errors.New("the page has gone")
 
-// Conn is one page's WebSocket.
+// Conn is one page's socket, with its limits and its heartbeat.
 type Conn struct {
-	socket   *websocket.Conn
-	unread   io.Reader
+	socket   Socket
 	incoming chan Message
+	outgoing chan Outgoing
 	failed   chan error
-	gone     chan struct{}
-	closing  context.CancelFunc
+	closing  chan struct{}
 	abort    context.CancelFunc
 	workers  sync.WaitGroup
 }
 
-// Accept upgrades a request from the host's own page. On failure it has answered the request.
-func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
-	socket, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return nil, err
+// Open takes over a socket, until [Conn.Close].
+func Open(ctx context.Context, socket Socket) *Conn {
+	// Not ctx's own end: that would cut the socket before the page has been told why.
+	alive, abort := context.WithCancel(context.WithoutCancel(ctx))
+	c := &Conn{
+		socket: socket, abort: abort, closing: make(chan struct{}),
+		incoming: make(chan Message), outgoing: make(chan Outgoing, maxUnsent), failed: make(chan error, 1),
 	}
-	socket.SetReadLimit(-1) // read has its own, so that the page is told why
-	c := &Conn{socket: socket, incoming: make(chan Message), failed: make(chan error, 1), gone: make(chan struct{})}
-	alive, abort := context.WithCancel(context.WithoutCancel(r.Context()))
-	open, closing := context.WithCancel(alive)
-	c.abort, c.closing = abort, closing
 	c.workers.Go(func() {
-		c.failed <- c.deliver(alive, open.Done())
-		for c.nextMessage(alive) {
-			// Closing with unread data would reset the socket, and lose the refusal.
+		defer abort()
+		err := c.deliver(alive)
+		c.failed <- err
+		// Closing with unread data would reset the socket, and lose the refusal.
+		for gone := errors.Is(err, ErrGone); !gone; gone = err != nil {
+			_, err = socket.Read(alive)
 		}
-		close(c.gone)
 	})
-	c.workers.Go(func() { c.keepAlive(alive) })
-	return c, nil
+	c.workers.Go(func() { c.write(alive) })
+	return c
 }
 
 // Incoming yields the page's messages in order.
@@ -65,85 +60,69 @@ func (c *Conn) Incoming() <-chan Message { return c.incoming }
 // Failed yields why no more will come: [ErrGone] or a [*Refusal].
 func (c *Conn) Failed() <-chan error { return c.failed }
 
-// Send writes a message. Its error is [ErrGone].
-func (c *Conn) Send(ctx context.Context, message Outgoing) error {
-	// Not ctx's own end: that would cut the socket before the page has been told why.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
-	defer cancel()
-	if c.socket.Write(ctx, websocket.MessageText, Marshal(message)) != nil {
-		return ErrGone
+// Send queues a message. A page that reads none is cut off.
+func (c *Conn) Send(message Outgoing) {
+	select {
+	case c.outgoing <- message:
+	default:
+		c.abort()
 	}
-	return nil
 }
 
 // Close tells the page the reason, if there is one, and gives it a moment to hang up first.
-func (c *Conn) Close(ctx context.Context, reason *Refusal) {
-	c.closing()
-	deadline := time.AfterFunc(farewellTimeout, c.abort)
-	if reason != nil && c.Send(ctx, reason) == nil {
-		<-c.gone
+func (c *Conn) Close(reason *Refusal) {
+	close(c.closing)
+	if reason == nil {
+		c.abort()
+	} else {
+		c.Send(reason)
+		defer time.AfterFunc(farewellTimeout, c.abort).Stop()
 	}
-	deadline.Stop()
-	c.abort()
-	_ = c.socket.CloseNow()
 	c.workers.Wait()
+	c.socket.Close()
 }
 
-func (c *Conn) deliver(ctx context.Context, closing <-chan struct{}) error {
+func (c *Conn) deliver(ctx context.Context) error {
 	budget := rate.NewLimiter(messagesPerSecond, messageBurst)
+	silence := time.AfterFunc(deadAfter, c.abort)
+	defer silence.Stop()
 	for {
-		message, err := c.read(ctx)
+		data, err := c.socket.Read(ctx)
+		switch {
+		case err != nil:
+			return ErrGone
+		case len(data) > MaxMessageBytes:
+			return Malformed(fmt.Sprintf("it is over %d KB", MaxMessageBytes>>10))
+		case !budget.Allow():
+			return Malformed(fmt.Sprintf("more than %d came in a second", messagesPerSecond))
+		}
+		silence.Reset(deadAfter)
+		message, err := Parse(data)
 		if err != nil {
 			return err
 		}
-		if !budget.Allow() {
-			return Malformed(fmt.Sprintf("more than %d came in a second", messagesPerSecond))
-		}
-		select {
-		case c.incoming <- message:
-		case <-closing:
-			return ErrGone
+		if message.Type != beat {
+			select {
+			case c.incoming <- message:
+			case <-c.closing:
+			}
 		}
 	}
 }
 
-func (c *Conn) read(ctx context.Context) (Message, error) {
-	if !c.nextMessage(ctx) {
-		return Message{}, ErrGone
-	}
-	data, err := io.ReadAll(io.LimitReader(c.unread, maxMessageBytes+1))
-	if err != nil {
-		return Message{}, ErrGone
-	}
-	if len(data) > maxMessageBytes {
-		return Message{}, Malformed(fmt.Sprintf("it is over %d KB", maxMessageBytes>>10))
-	}
-	return Parse(data)
-}
-
-// nextMessage skips what is left of one message, and waits for the start of another.
-func (c *Conn) nextMessage(ctx context.Context) bool {
-	if c.unread != nil {
-		_, _ = io.Copy(io.Discard, c.unread)
-	}
-	var err error
-	_, c.unread, err = c.socket.Reader(ctx)
-	return err == nil
-}
-
-func (c *Conn) keepAlive(ctx context.Context) {
-	ticker := time.NewTicker(heartbeat)
+// write beats in JSON, since a page cannot see a WebSocket's own pings.
+func (c *Conn) write(ctx context.Context) {
+	ticker := time.NewTicker(beatInterval)
 	defer ticker.Stop()
 	for {
+		var message Outgoing = heartbeat{int(beatInterval.Seconds())}
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
+		case message = <-c.outgoing:
 		}
-		wait, cancel := context.WithTimeout(ctx, heartbeat)
-		err := c.socket.Ping(wait)
-		cancel()
-		if err != nil {
+		if c.socket.Write(ctx, Marshal(message)) != nil {
 			c.abort()
 		}
 	}

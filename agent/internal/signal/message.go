@@ -1,5 +1,5 @@
-// Package signal is the JSON that a guest's page and the host exchange, and the WebSocket that carries it until
-// the peer connection is up. docs/protocol.md describes each message.
+// Package signal is the JSON that a guest's page and the host exchange, and the socket and the rules by which
+// they set up a peer connection. docs/protocol.md describes each message.
 package signal
 
 import (
@@ -13,13 +13,24 @@ import (
 // Protocol is the version that this host speaks.
 const Protocol = 1
 
+const (
+	maxGeneration = 1 << 30
+	maxIDBytes    = 128
+)
+
 // The types of message that a page sends.
 const (
 	Join      = "join"
+	Ready     = "ready"
+	Offered   = "offer"
 	Answer    = "answer"
 	Candidate = "candidate"
 	Ping      = "ping"
 	Ceiling   = "ceiling"
+	Greeting  = "hello"
+	Move      = "move"
+	Leave     = "leave"
+	beat      = "beat"
 )
 
 // Message is anything that a page sends. Type says which fields count.
@@ -28,6 +39,13 @@ type Message struct {
 	Protocol   int     `json:"protocol"`
 	Code       string  `json:"code"`
 	Name       string  `json:"name"`
+	Client     string  `json:"client"`
+	Token      string  `json:"token"`
+	Ticket     string  `json:"ticket"`
+	Page       string  `json:"page"`
+	Attempt    int     `json:"attempt"`
+	Keep       bool    `json:"keep"`
+	Game       string  `json:"game"`
 	Generation int     `json:"generation"`
 	SDP        string  `json:"sdp"`
 	Candidate  string  `json:"candidate"`
@@ -46,6 +64,12 @@ func Parse(data []byte) (Message, error) {
 	if err != nil {
 		return Message{}, Malformed("it is not a JSON object")
 	}
+	if message.Generation < 0 || message.Generation > maxGeneration {
+		return Message{}, Malformed("its generation is out of range")
+	}
+	if max(len(message.Client), len(message.Token), len(message.Ticket), len(message.Page)) > maxIDBytes {
+		return Message{}, Malformed(fmt.Sprintf("an ID in it is over %d bytes", maxIDBytes))
+	}
 	return message, nil
 }
 
@@ -63,12 +87,49 @@ type Welcome struct {
 	Guest  string      `json:"guest"`
 	Name   string      `json:"name"`
 	Rights room.Rights `json:"rights"`
+	Token  string      `json:"token"`
+	Hello
+}
+
+// Hello names the room's game and protocol.
+type Hello struct {
+	Protocol int    `json:"protocol"`
+	Game     string `json:"game"`
 }
 
 // Offer starts a generation.
 type Offer struct {
+	Generation int         `json:"generation"`
+	SDP        string      `json:"sdp"`
+	Servers    []ICEServer `json:"servers,omitempty"`
+}
+
+// ICEServer is a STUN or TURN server, as a browser takes it.
+type ICEServer struct {
+	URLs       []string `json:"urls"`
+	Username   string   `json:"username,omitempty"`
+	Credential string   `json:"credential,omitempty"`
+}
+
+// LateCandidate is an address that the host found after its offer had left.
+type LateCandidate struct {
 	Generation int    `json:"generation"`
-	SDP        string `json:"sdp"`
+	Candidate  string `json:"candidate"`
+}
+
+// Restart asks a page to get ready for a generation, since the host has given up on the last.
+type Restart struct {
+	Generation int `json:"generation"`
+}
+
+// Ticket lets another browser take over a guest, once and for so long.
+type Ticket struct {
+	Ticket  string `json:"ticket"`
+	Seconds int    `json:"seconds"`
+}
+
+type heartbeat struct {
+	Seconds int `json:"seconds"`
 }
 
 // Pong answers a ping with the picture's clock.
@@ -79,10 +140,21 @@ type Pong struct {
 
 // Status is all that a guest's page shows of the room.
 type Status struct {
+	// Serial orders statuses, which travel on the socket while there is no control channel.
+	Serial int         `json:"serial"`
+	Seats  []Seat      `json:"seats"`
 	Rights room.Rights `json:"rights"`
 	Pads   []Pad       `json:"pads"`
 	Limit  string      `json:"limit"`
 	Notice string      `json:"notice,omitempty"`
+}
+
+// Seat says who holds one.
+type Seat struct {
+	Seat  int    `json:"seat"`
+	Guest string `json:"guest,omitempty"`
+	Name  string `json:"name,omitempty"`
+	Away  bool   `json:"away,omitempty"`
 }
 
 // Pad says where one of a guest's pads sits.
@@ -92,8 +164,13 @@ type Pad struct {
 	Player  int    `json:"player"`
 }
 
-func (Welcome) kind() string  { return "welcome" }
-func (Offer) kind() string    { return "offer" }
-func (Pong) kind() string     { return "pong" }
-func (Status) kind() string   { return "status" }
-func (*Refusal) kind() string { return "error" }
+func (Welcome) kind() string       { return "welcome" }
+func (Offer) kind() string         { return "offer" }
+func (Hello) kind() string         { return Greeting }
+func (LateCandidate) kind() string { return Candidate }
+func (Restart) kind() string       { return "restart" }
+func (Ticket) kind() string        { return "ticket" }
+func (heartbeat) kind() string     { return beat }
+func (Pong) kind() string          { return "pong" }
+func (Status) kind() string        { return "status" }
+func (*Refusal) kind() string      { return "error" }

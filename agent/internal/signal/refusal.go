@@ -21,7 +21,10 @@ var (
 	ErrRoomFull     = &Refusal{"room-full", fmt.Sprintf("This room is full: it holds %d guests. Try again when someone has left.", room.MaxGuests)}
 	ErrOldPage      = &Refusal{"old-page", "This page and the host are different versions of passpad. Reload the page."}
 	ErrNoH264       = &Refusal{"no-h264", "This browser cannot play H.264 video. Open the link in Chrome, Edge, Safari or Firefox."}
-	ErrUnreachable  = &Refusal{"unreachable", "The game's stream cannot get through. Check your network; the streamer's firewall must let UDP in on the link's port."}
+	ErrUnreachable  = &Refusal{"unreachable", "The game's stream cannot get through. Try another network, or ask the streamer to open the link's port or to use a TURN relay."}
+	ErrTooManyJoins = &Refusal{"too-many-tries", "Too many pages are joining from your address. Wait a few seconds and try again."}
+	ErrUsedTicket   = &Refusal{"used-ticket", "This one-time link has been used, or is too old. Make a new one in the first browser."}
+	ErrMoved        = &Refusal{"moved", "You are now playing in another tab or browser."}
 	ErrHostClosed   = &Refusal{"host-closed", "The streamer has stopped sharing."}
 	ErrHostFailed   = &Refusal{"host-failed", "The host could not set up the connection. Try again; the streamer's log has the cause."}
 )

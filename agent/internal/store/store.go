@@ -1,7 +1,9 @@
-// Package store keeps the room's links in the state folder, so that they survive a restart.
+// Package store keeps the host's key, the room's links and its guests in the state folder, so that they survive a restart.
 package store
 
 import (
+	"crypto/ed25519"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,12 +31,21 @@ type State struct {
 	Alive time.Time `json:"alive"`
 	Play  room.Code `json:"play"`
 	Watch room.Code `json:"watch"`
+	// Key is the seed of the host's Ed25519 key. It outlives the links.
+	Key    []byte        `json:"key"`
+	Guests []room.Record `json:"guests"`
 }
 
-// Resume returns the state to run with: the saved links after a short break in the same scope, else new ones.
-func (s State) Resume(scope string, now time.Time) State {
-	if s.Scope != scope || now.Sub(s.Alive).Abs() > maxDowntime || !s.Play.Valid() || !s.Watch.Valid() {
-		s.Play, s.Watch = room.NewCode(), room.NewCode()
+// Resume returns the state to run with: the saved links and guests after a short break in the same scope, or
+// if asked to keep them, and else new links and nobody.
+func (s State) Resume(scope string, keep bool, now time.Time) State {
+	stale := s.Scope != scope || now.Sub(s.Alive).Abs() > maxDowntime
+	if stale && !keep || !s.Play.Valid() || !s.Watch.Valid() {
+		s.Play, s.Watch, s.Guests = room.NewCode(), room.NewCode(), nil
+	}
+	if len(s.Key) != ed25519.SeedSize {
+		s.Key = make([]byte, ed25519.SeedSize)
+		_, _ = rand.Read(s.Key) // never fails
 	}
 	s.Version, s.Scope, s.Alive = version, scope, now
 	return s

@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -25,11 +26,14 @@ func TestVersion1ResumesOnlySoonAndInItsScope(t *testing.T) {
 		t.Fatal(err)
 	}
 	kept := func(scope string, down time.Duration) bool {
-		next := state.Resume(scope, state.Alive.Add(down))
+		next := state.Resume(scope, false, state.Alive.Add(down))
 		return next.Play == "K7M2Q-9XW4T" || next.Watch == "A7M2Q-9XW4T"
 	}
 	if !kept("demo pad", 9*time.Minute) || kept("demo pad", 11*time.Minute) || kept("screen pad", 0) {
 		t.Error("the links were kept or replaced wrongly")
+	}
+	if next := state.Resume("screen pad", true, state.Alive.Add(24*time.Hour)); next.Play != state.Play {
+		t.Error("the links were not kept when asked")
 	}
 }
 
@@ -43,13 +47,13 @@ func TestUnreadableStateNamesTheCure(t *testing.T) {
 
 func TestSaveIsPrivateAndLeavesOneFile(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
-	want := State{}.Resume("demo", time.Unix(1000, 0).UTC())
+	want := State{}.Resume("demo", false, time.Unix(1000, 0).UTC())
 	if err := Save(dir, want); err != nil {
 		t.Fatal(err)
 	}
 	got, err := Load(dir)
 	files, _ := os.ReadDir(dir)
-	if err != nil || got != want || len(files) != 1 {
+	if err != nil || !reflect.DeepEqual(got, want) || len(files) != 1 {
 		t.Fatalf("got %v, %v in %v", got, err, files)
 	}
 	if info, _ := files[0].Info(); info.Mode().Perm() != 0o600 {

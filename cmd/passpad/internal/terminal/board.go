@@ -125,6 +125,8 @@ func (b *board) guestRows(room int) []string {
 
 func role(guest agent.Guest) string {
 	switch {
+	case guest.Away:
+		return "away"
 	case len(guest.Seats) > 0:
 		return "seat " + strings.ReplaceAll(strings.Trim(fmt.Sprint(guest.Seats), "[]"), " ", ",")
 	case guest.Rights == 0:

@@ -139,7 +139,7 @@ func TestLinesTellWhoComesAndWhatFails(t *testing.T) {
 	var out strings.Builder
 	view := Commentary(&out, Share{Name: "a test"})
 	for _, event := range []agent.Event{
-		agent.ReadyEvent{Play: playLink, Watch: watchLink},
+		agent.ReadyEvent{Links: agent.Links{Play: playLink, Watch: watchLink}},
 		agent.JoinEvent{Guest: "1", Name: "a\r\nb\x1b]0;c\a"},
 		agent.LeaveEvent{Guest: "1"},
 	} {

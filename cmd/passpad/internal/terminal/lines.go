@@ -48,6 +48,14 @@ func (l *lines) describe(event agent.Event) string {
 	case agent.JoinEvent:
 		l.names[event.Guest] = displayName(event.Name)
 		return "Joined: " + l.names[event.Guest]
+	case agent.LinksEvent:
+		if l.links {
+			return "The links have changed.\nPlay   " + event.Play + "\nWatch  " + event.Watch
+		}
+	case agent.AwayEvent:
+		return "Away: " + l.names[event.Guest]
+	case agent.BackEvent:
+		return "Back: " + l.names[event.Guest]
 	case agent.LeaveEvent:
 		defer delete(l.names, event.Guest)
 		return "Left: " + l.names[event.Guest]

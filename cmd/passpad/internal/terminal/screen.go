@@ -53,6 +53,8 @@ func (s *screen) Event(event agent.Event) error {
 		switch event := event.(type) {
 		case agent.ReadyEvent:
 			b.setLinks(event.Play, event.Watch)
+		case agent.LinksEvent:
+			b.setLinks(event.Play, event.Watch)
 		case agent.PadEvent:
 			b.pads[event.Seat] = padText(event)
 		case agent.UnplugEvent:
