@@ -1,0 +1,118 @@
+// Package site is the web server that a host and a hub have in common: the guest's page, who is asking for it
+// from behind a proxy, and the certificate.
+package site
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
+	"io/fs"
+	"net/http"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"github.com/passpad/passpad/webclient"
+)
+
+const index = "index.html"
+
+var (
+	acceptsGzip = regexp.MustCompile(`(?i)(^|,)\s*gzip\s*(;\s*q=(1|0\.\d*[1-9])|,|$)`)
+	bundled     = sync.OnceValue(func() http.Handler { return newPages(webclient.Files()) })
+)
+
+// Pages serves the guest's page and its files. It goes by the last part of a path alone, so it works under any
+// prefix, whether or not a proxy strips that. It also answers a certificate authority's HTTP challenge.
+func Pages() http.Handler { return bundled() }
+
+// Name is the last part of a request's path, and empty after a slash.
+func Name(r *http.Request) string {
+	_, name := path.Split(r.URL.Path)
+	return name
+}
+
+type pages struct {
+	files  map[string]file
+	policy string
+}
+
+type file struct {
+	plain, packed []byte
+	version       string
+}
+
+// newPages has the page name each file with its version, so that a reload asks for the page alone.
+func newPages(bundle fs.FS) *pages {
+	p := &pages{files: map[string]file{}}
+	page, _ := fs.ReadFile(bundle, index) // the bundle is in memory
+	entries, _ := fs.ReadDir(bundle, ".")
+	for _, entry := range entries {
+		if name := entry.Name(); name != index {
+			data, _ := fs.ReadFile(bundle, name)
+			p.files[name] = newFile(data)
+			page = bytes.ReplaceAll(page, []byte(`="`+name+`"`), []byte(`="`+name+"?v="+p.files[name].version+`"`))
+		}
+	}
+	p.files[index] = newFile(page)
+	p.policy = "default-src 'self'; img-src 'self' data:; script-src 'self'" + inlineScripts(page)
+	return p
+}
+
+func newFile(data []byte) file {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(data) // a buffer takes everything
+	_ = packer.Close()
+	sum := sha256.Sum256(data)
+	return file{plain: data, packed: packed.Bytes(), version: base64.RawURLEncoding.EncodeToString(sum[:9])}
+}
+
+// inlineScripts lists the scripts written in a page, as a Content-Security-Policy names them.
+func inlineScripts(page []byte) (sources string) {
+	var list strings.Builder
+	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		if tag := tokens.Token(); tag.Type == html.StartTagToken && tag.Data == "script" && tokens.Next() == html.TextToken {
+			sum := sha256.Sum256(tokens.Text())
+			list.WriteString(" 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'")
+		}
+	}
+	return list.String()
+}
+
+func (p *pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if answerChallenge(w, r) {
+		return
+	}
+	name := Name(r)
+	f, found := p.files[name]
+	// A prefix may be opened without its last slash, which the page then adds.
+	if !found && (name == "" || strings.Contains(r.Header.Get("Accept"), "text/html")) {
+		name, f, found = index, p.files[index], true
+	}
+	if !found {
+		http.NotFound(w, r)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Security-Policy", p.policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Vary", "Accept-Encoding")
+	header.Set("Cache-Control", "no-cache")
+	if r.URL.Query().Get("v") == f.version {
+		header.Set("Cache-Control", "max-age=31536000, immutable")
+	}
+	header.Set("ETag", `W/"`+f.version+`"`) // weak, since both encodings share it
+	body := f.plain
+	if acceptsGzip.MatchString(r.Header.Get("Accept-Encoding")) && len(f.packed) < len(f.plain) {
+		header.Set("Content-Encoding", "gzip")
+		body = f.packed
+	}
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(body))
+}

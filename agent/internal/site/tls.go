@@ -1,0 +1,57 @@
+package site
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"io"
+	"log/slog"
+	"strings"
+)
+
+// TLSConfig says where the certificate comes from: the files Cert and Key, or else an authority, for Domain.
+type TLSConfig struct {
+	// Cert and Key are PEM files. Key may be left out if Cert holds both.
+	Cert, Key string
+	Domain    string
+	// Directory is the ACME authority's URL (Let's Encrypt's), and CA a PEM file of the roots to trust it by (the system's).
+	Directory, CA string
+	Email         string
+	// StateDir keeps what the authority gave.
+	StateDir string
+	Log      *slog.Logger
+}
+
+type closer func()
+
+func (c closer) Close() error {
+	c()
+	return nil
+}
+
+// TLS returns a server's configuration, which is nil if neither files nor a domain are given. It does not wait for an
+// authority, which will call the port that the caller is about to serve; failures there are logged and tried again.
+func TLS(cfg TLSConfig) (*tls.Config, io.Closer, error) {
+	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
+	cfg.Domain = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(cfg.Domain)), ".")
+	// HTTP/2 is left out: a WebSocket would need a second connection, and a second handshake.
+	server := &tls.Config{MinVersion: tls.VersionTLS12, NextProtos: []string{"http/1.1"}}
+	switch {
+	case cfg.Cert != "":
+		files, err := openCertificate(cfg)
+		if err != nil {
+			return nil, nil, err
+		}
+		server.GetCertificate = files.current
+		return server, closer(func() {}), nil
+	case cfg.Key != "":
+		return nil, nil, errors.New("--tls-key needs its certificate: add --tls-cert")
+	case cfg.Domain != "":
+		stop, err := manageCertificate(cfg, server)
+		if err != nil {
+			return nil, nil, err
+		}
+		return server, stop, nil
+	}
+	return nil, closer(func() {}), nil
+}
