@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { defaultKeyMap, parseKeyMap, rebind } from "../src/sdk/input/keymap";
 import { Mixer } from "../src/sdk/input/mixer";
 import { atRest, press, tilt } from "../src/sdk/input/pad";
 
@@ -28,6 +29,20 @@ function parse(packet) {
     Array.from({ length: (to - from) / step }, (_, index) => wire.readUInt16LE(from + index * step));
   const header = { sequence: wire.readUInt16LE(0), session: wire.readUInt32LE(2) };
   if (wire[6] === 4) return { ...header, type: "keys", held: words(10, 10 + wire[9] * 2, 2) };
+  if (wire[6] === 5) {
+    const [absolute, x, motionX, wheelY] = [wire[7], wire.readUInt16LE(8), wire.readInt32LE(12), wire.readInt16LE(22)];
+    const end = 27 + wire[26] * 2;
+    return {
+      ...header,
+      type: "mouse",
+      absolute,
+      x,
+      motionX,
+      wheelY,
+      held: words(27, end, 2),
+      recent: words(end, wire.length, 2),
+    };
+  }
   const [buttons, lx, ly] = [wire.readUInt16LE(7), wire.readInt16LE(11), wire.readInt16LE(13)];
   return { ...header, type: "pad", buttons, lx, ly, count: wire.readUInt16LE(19), recent: words(21, wire.length, 4) };
 }
@@ -41,13 +56,13 @@ test("nothing is sent, so no seat is taken, before the first input", () => {
   assert.deepEqual(link.sent, []);
 });
 
-test("a change leaves at once, is repeated briefly, and then at least every 100 ms", () => {
+test("a change leaves at once, is repeated briefly, and then every 100 ms", () => {
   const link = rig();
   link.key("Space", true);
   link.poll(300);
   assert.deepEqual(
     link.sent.map(({ at, sequence, buttons }) => [at, sequence, buttons]),
-    [0, 8, 24, 104, 184, 264].map((at, sequence) => [at, sequence, A]),
+    [0, 8, 24, 124, 224].map((at, sequence) => [at, sequence, A]),
   );
 });
 
@@ -138,4 +153,87 @@ test("rumble finds its own pad, newest only", () => {
   const slots = [65535, 0, 65535, 0].map((sequence) => link.mixer.slotToRumble({ session, sequence }));
   assert.deepEqual(slots, [1, 1, undefined, undefined]);
   assert.equal(link.mixer.slotToRumble({ session: 0, sequence: 1 }), undefined);
+});
+
+/** Packets a second while a pad is held like this. */
+function steadyRate(state) {
+  const link = rig();
+  link.poll(1000, [{ ...atRest, ...state }]);
+  const before = link.sent.length;
+  link.poll(10_000, [{ ...atRest, ...state }]);
+  return Math.round((link.sent.length - before) / 10);
+}
+
+test("the inner zone reports at 10 Hz, the outer at 120, and the middle leans high", () => {
+  assert.deepEqual([{ lx: 7849 }, { ry: -8689 }, { lt: 15 }, { buttons: A }].map(steadyRate), [10, 10, 10, 10]);
+  assert.deepEqual([{ ly: -32768 }, { rx: 18000, ry: 18000 }, { rt: 255, lx: 1 }].map(steadyRate), [120, 120, 120]);
+  assert.deepEqual([{ lx: 8689 }, { lx: 12031 }, { lx: 16212 }, { lt: 29 }].map(steadyRate), [35, 65, 88, 41]);
+});
+
+test("a stick that trembles in its inner zone stays at 10 Hz, and keeps its values", () => {
+  const link = rig();
+  for (let poll = 1; poll <= 250; poll++) link.poll(4, [{ ...atRest, lx: (poll % 3) * 700 }]);
+  assert.equal(link.sent.length, 12);
+  assert.deepEqual(new Set(link.sent.map(({ lx }) => lx)), new Set([0, 700, 1400]));
+});
+
+test("leaving the inner zone, returning to it and reaching the centre each leave at once", () => {
+  const link = rig();
+  link.poll(200, [{ ...atRest, lx: 1 }]);
+  for (const [lx, holdMs] of [
+    [30000, 200],
+    [7000, 40],
+    [0, 40],
+    [-30000, 0],
+    [0, 0],
+  ]) {
+    link.poll(4, [{ ...atRest, lx }]);
+    assert.deepEqual([link.last().at, link.last().lx], [link.now, lx]);
+    link.poll(holdMs, [{ ...atRest, lx }]);
+  }
+});
+
+test("mouse motion is spaced out but none is lost, and a click leaves at once", () => {
+  const link = rig(["mouse"]);
+  for (; link.now < 20; link.now += 0.125) link.mixer.moveMouse({ kind: "motion", x: -1, y: 0 }, link.now);
+  assert.deepEqual(
+    link.sent.map(({ at }) => at),
+    [0, 4, 8, 12, 16],
+  );
+  link.mixer.setMouseButton(2, true, 19.9);
+  assert.deepEqual([link.last("mouse").motionX, link.last("mouse").held], [-160, [2]]);
+  link.mixer.moveMouse({ kind: "place", x: 1.2, y: 0 }, link.now);
+  link.mixer.moveMouse({ kind: "wheel", x: 0, y: -120 }, link.now);
+  link.poll(4);
+  const { absolute, x, wheelY } = link.last("mouse");
+  assert.deepEqual([absolute, x, wheelY], [1, 65535, -120]);
+});
+
+test("a right that is taken releases all, and its return sends and replays nothing", () => {
+  const link = rig(["pad", "mouse"]);
+  link.key("Space", true);
+  link.mixer.setMouseButton(1, true, 0);
+  link.mixer.setRights([], 0);
+  assert.deepEqual([link.last().buttons, link.last("mouse").held], [0, []]);
+  link.sent.length = 0;
+  link.mixer.setRights(["pad", "mouse"], 0);
+  link.poll(200);
+  assert.deepEqual(link.sent, []);
+  link.mixer.setMouseButton(2, true, link.now);
+  assert.deepEqual(link.last("mouse").recent, [0x8002]);
+});
+
+test("a key that is given to another action swaps with it", () => {
+  const link = rig();
+  link.mixer.setKeyMap(rebind(defaultKeyMap, "a", "KeyW"));
+  link.key("KeyW", true);
+  assert.deepEqual([link.last().buttons, link.last().ly], [A, 0]);
+  link.key("Space", true);
+  assert.equal(link.last().ly, 32767);
+});
+
+test("a damaged key map keeps what is sound, and no key twice", () => {
+  const map = parseKeyMap({ a: "KeyZ", b: "Escape", x: 7, y: "KeyZ", other: "KeyP" });
+  assert.deepEqual(map, { ...defaultKeyMap, a: "KeyV", y: "KeyZ" });
+  assert.deepEqual(parseKeyMap(null), defaultKeyMap);
 });

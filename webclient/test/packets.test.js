@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import examples from "../../gamepad/testdata/packets.json";
-import { decodeHostPacket, encodeKeys, encodePad, isNewer } from "../src/sdk/input/packets";
+import { decodeHostPacket, encodeKeys, encodeMouse, encodePad, isNewer } from "../src/sdk/input/packets";
 
 const bytes = (hex) => new Uint8Array(Buffer.from(hex.replaceAll(" ", ""), "hex"));
 
@@ -13,6 +13,8 @@ for (const example of examples.valid) {
     if (type === 1) assert.deepEqual(encodePad(header, pad, padChanges && { count, recent: padChanges }), wire);
     else if (type === 4)
       assert.deepEqual(encodeKeys(header, example.held, { count, recent: example.keyChanges }), wire);
+    else if (type === 5)
+      assert.deepEqual(encodeMouse(header, example.pointer, example.held, { count, recent: example.keyChanges }), wire);
     else if (type === 3) assert.deepEqual(decodeHostPacket(wire), { ...header, type: "led", player: example.player });
     else {
       const { strong, weak, expiryMs: ms } = example;

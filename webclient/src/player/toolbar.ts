@@ -60,5 +60,5 @@ export class Toolbar {
 
 function blurButton(): void {
   const focused = document.activeElement;
-  if (focused instanceof HTMLButtonElement) focused.blur();
+  if (focused instanceof HTMLButtonElement && !focused.closest("dialog")) focused.blur();
 }

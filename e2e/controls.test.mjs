@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { startChromium, waitForState } from "./rig/chromium.mjs";
+import { joinAtDesk } from "./rig/desk.mjs";
+import { startHost } from "./rig/host.mjs";
+import { shareMenu } from "./rig/menu.mjs";
+import { AT_REST, XINPUT } from "./rig/pad.mjs";
+import { outPath } from "./rig/paths.mjs";
+import { run } from "./rig/process.mjs";
+import { SCREEN, scenario } from "./rig/scenario.mjs";
+import { eventually } from "./rig/wait.mjs";
+
+const SMALL = ["--min-height", "180", "--max-height", "180", "--fps", "15"];
+const SIZES = { phone: [360, 740], "phone-wide": [844, 390], desktop: [1280, 720] };
+
+async function photograph(page, name) {
+  for (const [size, [width, height]] of Object.entries(SIZES)) {
+    await page.setViewportSize({ width, height });
+    await page.screenshot({ path: outPath(`screenshots/${name}-${size}.png`) });
+    const fits = await page.locator("dialog[open]").evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth);
+    assert.ok(fits, `the dialog is too wide for a ${size}`);
+  }
+}
+
+async function reload(page) {
+  await page.reload();
+  await waitForState(page, "playing");
+}
+
+/** A pad as Linux gives it raw: triggers on axes 2 and 5, resting at -1, and the d-pad on axes 6 and 7. */
+const setRawPad = (page, { button, axes } = {}) =>
+  page.evaluate(
+    ([button, moved]) => {
+      const buttons = Array.from({ length: 11 }, (_, at) => ({ pressed: at === button, value: Number(at === button) }));
+      const axes = Object.assign([0, 0, -1, 0, 0, -1, 0, 0], moved);
+      navigator.getGamepads = () => [{ id: "<b>Raw</b> pad", index: 0, connected: true, mapping: "", buttons, axes }];
+    },
+    [button, axes],
+  );
+
+const RAW_CONTROLS = [
+  ...["A,", "B,", "X,", "Y,", "left bumper", "right bumper"].map((prompt, button) => [prompt, { button }]),
+  ["left trigger", { axes: { 2: 1 } }],
+  ["right trigger", { axes: { 5: 1 } }],
+  ["Back", { button: 6 }],
+  ["Start", { button: 7 }],
+  ["up on", { axes: { 7: -1 } }],
+  ["down on", { axes: { 7: 1 } }],
+  ["left on", { axes: { 6: -1 } }],
+  ["right on", { axes: { 6: 1 } }],
+  ["left stick right", { axes: { 0: 1 } }],
+  ["left stick up", { axes: { 1: -1 } }],
+  ["left stick in", { button: 9 }],
+  ["right stick right", { axes: { 3: 1 } }],
+  ["right stick up", { axes: { 4: -1 } }],
+  ["right stick in", { button: 10 }],
+];
+
+scenario("a pad with no standard mapping moves nothing until it is set up, and is remembered", [], async (scope) => {
+  const host = await startHost(scope, { flags: SMALL });
+  const page = await (await startChromium(scope)).join(host.links.player);
+  const click = (name) => page.getByRole("button", { name }).click();
+  const waitForPrompt = (text) =>
+    page.waitForFunction(
+      (text) => document.querySelector("dialog[open] #pad-prompt")?.textContent.includes(text),
+      text,
+    );
+
+  await setRawPad(page);
+  await waitForPrompt("Press A");
+  await photograph(page, "pad-setup");
+  await click("Cancel");
+  await page.locator("#notice", { hasText: "<b>Raw</b> pad" }).waitFor();
+  await click("Set up pad");
+  for (const [prompt, control] of RAW_CONTROLS) {
+    await waitForPrompt(prompt);
+    await setRawPad(page, control);
+    await waitForPrompt("Let go");
+    await setRawPad(page);
+  }
+  await waitForPrompt("Guide");
+  await click("Skip");
+  await page.locator("#pad-dialog").waitFor({ state: "hidden" });
+  assert.deepEqual(host.events({ event: "plug" }), []);
+
+  await setRawPad(page, { button: 0, axes: { 1: -1, 2: 0.2, 3: 0.1, 7: -1 } });
+  await host.waitForPad(1, { ...AT_REST, buttons: XINPUT.a | XINPUT.up, ly: 32767, lt: 153, rx: 3277 });
+  await setRawPad(page);
+  await host.waitForPad(1, AT_REST);
+
+  await reload(page);
+  await setRawPad(page, { button: 3, axes: { 5: 1 } });
+  await host.waitFor({ event: "pad", ...AT_REST, buttons: XINPUT.y, rt: 255 });
+  assert.equal(await page.locator("dialog[open]").count(), 0);
+});
+
+scenario("a changed key works the pad, is on screen, and survives a reload", [], async (scope) => {
+  const host = await startHost(scope, { flags: SMALL });
+  const page = await (await startChromium(scope)).join(host.links.player);
+  const click = (name) => page.getByRole("button", { name, exact: true }).click();
+  await click("Change keys");
+  await click("A: Space");
+  await page.keyboard.press("Tab");
+  await page.getByText("The browser needs that key").waitFor();
+  await photograph(page, "keys");
+  await page.keyboard.press("KeyZ");
+  await click("Done");
+  assert.deepEqual(host.events({ event: "pad" }), []);
+  await page.keyboard.down("KeyZ");
+  await host.waitForPad(1, { buttons: XINPUT.a });
+  await page.keyboard.up("KeyZ");
+  await host.waitForPad(1, AT_REST);
+
+  await reload(page);
+  await page.locator("#keys kbd", { hasText: "Z" }).waitFor();
+  for (const key of ["KeyZ", "KeyC"]) await page.keyboard.down(key);
+  await host.waitFor({ event: "pad", buttons: XINPUT.a | XINPUT.b });
+  await page.keyboard.up("KeyZ");
+  await page.keyboard.down("Space");
+  await page.keyboard.down("KeyX");
+  await host.waitFor({ event: "pad", buttons: XINPUT.b | XINPUT.x });
+});
+
+scenario("a locked mouse sends motion, and is freed with the right", [...SCREEN, "setxkbmap"], async (scope) => {
+  const { host, screen, menu } = await shareMenu(scope);
+  const { page, xdotool } = await joinAtDesk(scope, host.links.player);
+  const waitForLock = (locked) => page.waitForFunction((locked) => !!document.pointerLockElement === locked, locked);
+  const hostPointer = async () =>
+    (await run("xdotool", ["getmouselocation"], { env: screen.env })).match(/\d+/g).slice(0, 2).map(Number);
+
+  await xdotool("mousemove", 400, 350);
+  await page.getByRole("button", { name: "Lock the mouse" }).click();
+  await waitForLock(true);
+  // The first motion takes up the jump that the lock itself may cause, and the click marks its end.
+  await xdotool("mousemove_relative", 1, 1, "click", 1);
+  await menu.expect("press 1", "release 1");
+
+  await screen.pointAt(50, 200);
+  for (let step = 1; step <= 3; step++) {
+    await xdotool("mousemove_relative", "--", 20, -10);
+    await eventually(async () => assert.deepEqual(await hostPointer(), [50 + 20 * step, 200 - 10 * step]));
+  }
+  await xdotool("mousedown", 3);
+  assert.deepEqual(await menu.take(1), ["press 3 110 170"]);
+
+  const { guest } = await host.waitFor({ event: "join" });
+  await host.api("PATCH", `/guests/${guest}`, { rights: ["pad"] });
+  await menu.expect("release 3");
+  await waitForLock(false);
+});
