@@ -11,7 +11,6 @@ import (
 // From linux/uinput.h and linux/input-event-codes.h.
 const (
 	uiDevCreate  = 0x5501
-	uiDevDestroy = 0x5502
 	uiDevSetup   = 0x405c5503
 	uiAbsSetup   = 0x401c5504
 	uiSetEvBit   = 0x40045564
@@ -75,11 +74,6 @@ func createDevice(file *os.File, setup *deviceSetup, keys, effects []uint16, axe
 		}
 		return unix.IoctlSetInt(fd, uiDevCreate, 0)
 	})
-}
-
-// destroyDevice unplugs at once. Closing the file does not while a child process that is starting holds a copy.
-func destroyDevice(file *os.File) error {
-	return control(file, func(fd int) error { return unix.IoctlSetInt(fd, uiDevDestroy, 0) })
 }
 
 // deviceName returns a created device's name in sysfs, such as input12.
