@@ -86,8 +86,12 @@ func TestMixer(t *testing.T) {
 			envelope := Envelope{Attack: 100 * ms, AttackLevel: 2000, Fade: 200 * ms, FadeLevel: 4000}
 			play(m, 0, 1, Effect{Magnitude: -10000, Envelope: envelope, Delay: 10 * ms, Length: 1000 * ms})
 		}, []reading{
-			{10, both(4000), 30}, {60, both(12000), 80}, {110, both(20000), 810},
-			{910, both(14000), 930}, {1000, both(8600), 1010}, {1010, still, never},
+			{10, both(4000), 30},
+			{60, both(12000), 80},
+			{110, both(20000), 810},
+			{910, both(14000), 930},
+			{1000, both(8600), 1010},
+			{1010, still, never},
 		}},
 		"what has no end does not fade": {
 			func(m *Mixer) { play(m, 0, 1, Effect{Magnitude: 100, Envelope: Envelope{Fade: 50 * ms}}) },
