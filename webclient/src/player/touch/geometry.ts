@@ -32,6 +32,8 @@ interface Plan extends Size, Record<Orientation, Home> {
 
 const trigger = { width: 18, height: 11, landscape: [9, 70], portrait: [9, 90] } as const;
 const bumper = { width: 18, height: 11, landscape: [29, 70], portrait: [29, 90] } as const;
+// Away from the bottom middle, where games put their subtitles.
+const menu = { width: 14, height: 8, landscape: [50, 71], portrait: [30, 104] } as const;
 const click = { width: 11, height: 11, landscape: [8, 13], portrait: [39, 41] } as const;
 
 const plans: Record<Piece, Plan> = {
@@ -45,9 +47,9 @@ const plans: Record<Piece, Plan> = {
   rb: { side: "right", ...bumper },
   ls: { side: "left", ...click },
   rs: { side: "right", ...click },
-  back: { side: "middle", width: 14, height: 8, landscape: [-15, 5], portrait: [-16, 104] },
+  back: { side: "left", ...menu },
+  start: { side: "right", ...menu },
   guide: { side: "middle", width: 10, height: 10, landscape: [0, 5], portrait: [0, 104] },
-  start: { side: "middle", width: 14, height: 8, landscape: [15, 5], portrait: [16, 104] },
 };
 
 /** The units that the pad needs. */
