@@ -21,6 +21,8 @@ type Config struct {
 	Listen string
 	// Console is the API's address, on loopback ("127.0.0.1:47801").
 	Console string
+	// Reach is how guests get here from other networks. [Host.SetReach] changes it later.
+	Reach Reach
 
 	// Source names what is shared, such as "screen:1". Saved links are reused only for the same name.
 	Source string

@@ -15,6 +15,7 @@ import (
 // hostFlags holds only checked values: each type refuses bad text, and kong adds the flag's name.
 type hostFlags struct {
 	Addresses  addressFlags  `embed:""`
+	Reach      reachFlags    `embed:"" group:"Guests on other networks (see docs/internet.md):"`
 	Source     source        `placeholder:"S" help:"screen, screen:N or demo (screen; demo where there is no display)."`
 	FPS        frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight  height        `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`

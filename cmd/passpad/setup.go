@@ -30,6 +30,7 @@ func prepare(flags hostFlags) (*setup, error) {
 	s := &setup{config: agent.Config{
 		Listen:     string(flags.Addresses.Listen),
 		Console:    string(flags.Addresses.Console),
+		Reach:      agent.Reach(flags.Reach),
 		FPS:        int(flags.FPS),
 		MaxHeight:  int(flags.MaxHeight),
 		MinHeight:  int(flags.MinHeight),

@@ -1,0 +1,144 @@
+package reach
+
+import (
+	"errors"
+	"net"
+	"sync"
+	"time"
+)
+
+const (
+	// firstByteWait is how long a silent connection is kept. Browsers open some ahead of need.
+	firstByteWait = 10 * time.Second
+	acceptPause   = 50 * time.Millisecond
+
+	tlsHandshake = 0x16
+	// ICE's first byte is the top of a STUN message's length, which is below this. No HTTP method starts so low.
+	iceLengthEnd = 0x05
+)
+
+// splitter sorts connections by their first byte. Each waits on a goroutine of its own, so none holds up another;
+// the listener limits their number.
+type splitter struct {
+	net.Listener
+	plain, tls, ice chan net.Conn
+
+	closed  chan struct{}
+	close   func() error
+	workers sync.WaitGroup
+
+	mu      sync.Mutex
+	waiting map[net.Conn]bool
+}
+
+// Split shares one listener among HTTP, TLS and ICE. Closing any of the three closes them all.
+func Split(listener net.Listener) (plain, tls, ice net.Listener) {
+	s := &splitter{
+		Listener: listener, plain: make(chan net.Conn), tls: make(chan net.Conn), ice: make(chan net.Conn),
+		closed: make(chan struct{}), waiting: map[net.Conn]bool{},
+	}
+	s.close = sync.OnceValue(s.stop)
+	s.workers.Go(s.accept)
+	return branch{s, s.plain}, branch{s, s.tls}, branch{s, s.ice}
+}
+
+func (s *splitter) accept() {
+	for {
+		conn, err := s.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil { // out of descriptors, for now
+			time.Sleep(acceptPause)
+			continue
+		}
+		_ = conn.SetReadDeadline(time.Now().Add(firstByteWait))
+		s.workers.Go(func() {
+			if !s.sort(conn) {
+				_ = conn.Close()
+			}
+		})
+	}
+}
+
+func (s *splitter) sort(conn net.Conn) (taken bool) {
+	if !s.setWaiting(conn, true) {
+		return false
+	}
+	var first [1]byte
+	n, _ := conn.Read(first[:])
+	if !s.setWaiting(conn, false) || n == 0 {
+		return false
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	kind := s.plain
+	if first[0] == tlsHandshake {
+		kind = s.tls
+	} else if first[0] < iceLengthEnd {
+		kind = s.ice
+	}
+	select {
+	case kind <- &peekedConn{conn, first[:]}:
+		return true
+	case <-s.closed:
+	case <-time.After(firstByteWait):
+	}
+	return false
+}
+
+func (s *splitter) setWaiting(conn net.Conn, waiting bool) (open bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.waiting == nil {
+		return false
+	}
+	if s.waiting[conn] = true; !waiting {
+		delete(s.waiting, conn)
+	}
+	return true
+}
+
+func (s *splitter) stop() error {
+	close(s.closed)
+	err := s.Listener.Close()
+	s.mu.Lock()
+	for conn := range s.waiting {
+		_ = conn.Close()
+	}
+	s.waiting = nil
+	s.mu.Unlock()
+	s.workers.Wait()
+	return err
+}
+
+type branch struct {
+	from  *splitter
+	conns chan net.Conn
+}
+
+func (b branch) Addr() net.Addr { return b.from.Addr() }
+func (b branch) Close() error   { return b.from.close() }
+
+func (b branch) Accept() (net.Conn, error) {
+	select {
+	case conn := <-b.conns:
+		return conn, nil
+	case <-b.from.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+// peekedConn gives back the byte that it was sorted by.
+type peekedConn struct {
+	net.Conn
+	first []byte
+}
+
+func (c *peekedConn) Read(p []byte) (int, error) {
+	if len(c.first) == 0 {
+		return c.Conn.Read(p)
+	}
+	n := copy(p, c.first)
+	c.first = c.first[n:]
+	return n, nil
+}
