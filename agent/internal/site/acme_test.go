@@ -1,0 +1,86 @@
+package site
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/passpad/passpad/internal/rig"
+)
+
+// startAuthority runs pebble, for which every name leads to this machine, and 80 and 443 are the given ports.
+func startAuthority(t *testing.T, port80, port443 int) (TLSConfig, *rig.Process) {
+	t.Helper()
+	spare := func() string { return fmt.Sprint("127.0.0.1:", sparePort()) }
+	dir, address, names := t.TempDir(), spare(), spare()
+	cert, key := selfSign(t, dir, 1)
+	config := filepath.Join(dir, "pebble.json")
+	must(t, os.WriteFile(config, fmt.Appendf(nil, `{"pebble":{"listenAddress":%q,"certificate":%q,"privateKey":%q,"httpPort":%d,"tlsPort":%d}}`,
+		address, cert, key, port80, port443), 0o600))
+	rig.Start(t, exec.Command("pebble-challtestsrv", "-dns01", names, "-management", spare(),
+		"-defaultIPv6", "", "-http01", "", "-https01", "", "-tlsalpn01", ""))
+	pebble := exec.Command("pebble", "-config", config, "-dnsserver", names)
+	pebble.Env = []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}
+	process := rig.Start(t, pebble)
+	for _, server := range []string{names, address} {
+		rig.Await(t, "pebble", func() bool {
+			conn, err := net.Dial("tcp", server)
+			return err == nil && conn.Close() == nil
+		})
+	}
+	return TLSConfig{Domain: domain, Directory: "https://" + address + "/dir", CA: cert, StateDir: t.TempDir()}, process
+}
+
+func awaitCertificate(t *testing.T, listener net.Listener) {
+	t.Helper()
+	rig.Await(t, "a certificate", func() bool { return presented(listener) != nil })
+	if got := presented(listener); got.VerifyHostname(domain) != nil || !strings.Contains(got.Issuer.CommonName, "Pebble") {
+		t.Fatalf("the certificate is for %v, from %s", got.DNSNames, got.Issuer)
+	}
+}
+
+func TestACertificateComesThroughPort443AndIsKept(t *testing.T) {
+	listener, port := listen(t)
+	cfg, authority := startAuthority(t, sparePort(), port)
+	serveTLS(t, listener, cfg)
+	awaitCertificate(t, listener)
+
+	authority.Stop()
+	restarted, _ := listen(t)
+	serveTLS(t, restarted, cfg)
+	awaitCertificate(t, restarted)
+}
+
+func TestACertificateComesThroughPort80(t *testing.T) {
+	plain, port := listen(t)
+	serve(t, plain)
+	cfg, _ := startAuthority(t, port, sparePort())
+	secure, _ := listen(t)
+	serveTLS(t, secure, cfg)
+	awaitCertificate(t, secure)
+}
+
+func TestAFailedOrderNamesItsCure(t *testing.T) {
+	authority, _ := startAuthority(t, sparePort(), sparePort())
+	for want, change := range map[string]func(*TLSConfig){
+		"outside port 443 or 80 must be forwarded": func(*TLSConfig) {},
+		"give --acme-ca its root":                  func(cfg *TLSConfig) { cfg.CA = "" },
+		"the authority did not answer":             func(cfg *TLSConfig) { cfg.Directory = fmt.Sprint("https://127.0.0.1:", sparePort()) },
+	} {
+		t.Run(want, func(t *testing.T) {
+			cfg := authority
+			cfg.StateDir = t.TempDir()
+			change(&cfg)
+			listener, _ := listen(t)
+			logged := serveTLS(t, listener, cfg)
+			rig.Await(t, "a warning", func() bool { return strings.Contains(logged(), "WARN") })
+			if !strings.Contains(logged(), want) {
+				t.Errorf("the log says %q", logged())
+			}
+		})
+	}
+}
