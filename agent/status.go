@@ -33,9 +33,9 @@ func (h *Host) setOutage(lost bool) {
 func (h *Host) herald(ctx context.Context) {
 	for ctx.Err() == nil {
 		var seats []signal.Seat
-		for i, holder := range h.room.Holders() {
-			guest := h.room.Guest(holder)
-			seats = append(seats, signal.Seat{Seat: i + 1, Guest: guest.ID, Name: guest.Name, Away: guest.Away})
+		for i, pad := range h.input.Seats() {
+			guest := h.room.Guest(h.room.Holder(i + 1))
+			seats = append(seats, signal.Seat{Seat: i + 1, Player: pad.Player, Guest: guest.ID, Name: guest.Name, Away: guest.Away})
 		}
 		h.bulletin.seats.Store(&seats)
 		for _, v := range h.visits.all() {

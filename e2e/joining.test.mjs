@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { endingMessage, pageState, startChromium } from "./rig/chromium.mjs";
+import { endingMessage, pageState, startChromium, waitForState } from "./rig/chromium.mjs";
 import { startHost } from "./rig/host.mjs";
 import { setPad, XINPUT } from "./rig/pad.mjs";
+import { outPath } from "./rig/paths.mjs";
 import { waitForMotion } from "./rig/pixels.mjs";
 import { scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
@@ -84,6 +85,71 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     const { host, browser, player } = await startGame(scope);
     const viewer = await browser.join(host.links.viewer);
     await host.stop(signal);
-    for (const page of [player, viewer]) assert.match(await endingMessage(page), /host|streamer/i);
+    for (const page of [player, viewer]) {
+      await page
+        .getByRole("alert")
+        .getByText(/(host|streamer).*keeps trying/i)
+        .waitFor();
+    }
   });
 }
+
+const heldSeats = async (host) => (await host.room()).seats.map(({ guest }) => guest).filter(Boolean);
+
+scenario("a copied tab is another guest, and the first keeps its pad", [], async (scope) => {
+  const { host, browser, player, playsOn } = await startGame(scope);
+  const saved = await player.evaluate(() => sessionStorage.getItem("passpad.guest"));
+  const script = `sessionStorage.setItem("passpad.guest", ${JSON.stringify(saved)})`;
+  await browser.join(host.links.player, { script });
+  assert.equal((await host.room()).guests.length, 2);
+  await playsOn();
+});
+
+scenario(
+  "a one-time link moves a named guest and their seat to another browser, who then leaves",
+  [],
+  async (scope) => {
+    const { host, browser, player } = await startGame(scope);
+    const before = await heldSeats(host);
+    const choose = (page, name) => page.getByRole("button", { name, exact: true }).click();
+    await choose(player, "You and the room");
+    await player.getByLabel("Your name").fill("<b>Zoë</b>");
+    await choose(player, "Save");
+    await choose(player, "You and the room");
+    await player.getByRole("listitem").getByText("<b>Zoë</b>").waitFor();
+    await choose(player, "Continue in another browser");
+    const link = await eventually(async () => (await player.getByLabel("One-time link").inputValue()) || assert.fail());
+    await player.screenshot({ path: outPath("room-dialog.png") });
+
+    const other = await browser.join(link);
+    assert.match(await endingMessage(player), /another tab or browser/);
+    await setPad(other, { x: 1 });
+    await host.waitForPad(1, { buttons: XINPUT.x });
+    assert.deepEqual([await heldSeats(host), other.url()], [before, host.links.player]);
+    assert.match(await endingMessage(await browser.open(link)), /has been used/);
+
+    await choose(other, "You and the room");
+    await choose(other, "Leave");
+    await host.waitFor({ event: "leave" });
+    assert.deepEqual(await heldSeats(host), []);
+  },
+);
+
+function speakAnOldProtocolOnce() {
+  if (sessionStorage.loadedBefore) return;
+  sessionStorage.loadedBefore = true;
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (text) {
+    send.call(this, text.replace('"protocol":1', '"protocol":0'));
+  };
+}
+
+scenario("a stale page reloads itself, and a code can be typed in", [], async (scope) => {
+  const { host, browser } = await startGame(scope);
+  const [address, code] = host.links.viewer.split("#");
+  const page = await browser.open(address, { script: speakAnOldProtocolOnce });
+  await page.getByLabel("Room code").fill(code.toLowerCase().replace("-", " "));
+  await page.keyboard.press("Enter");
+  await waitForState(page, "playing");
+  assert.equal(await page.evaluate(() => performance.getEntriesByType("navigation")[0].type), "reload");
+});

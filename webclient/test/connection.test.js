@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { withStereo } from "../src/sdk/connection/sdp";
+import { signalAddress } from "../src/sdk/connection/signalling";
 import { parseMessage } from "../src/sdk/protocol";
-import { withStereo } from "../src/sdk/sdp";
-import { signalAddress } from "../src/sdk/signalling";
 
 test("the socket keeps the page's scheme, port and sub-path, and not its code", () => {
   assert.equal(signalAddress("http://127.0.0.1:47800/#CODE"), "ws://127.0.0.1:47800/signal");

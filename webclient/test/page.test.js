@@ -64,8 +64,9 @@ test("each failure offers the way on that can cure it, in the host's words", () 
 });
 
 test("the badge shows the game's player numbers", () => {
-  const seated = (...pads) => badgeFor({ rights: ["pad"], pads });
+  const seated = (...pads) => badgeFor({ rights: ["pad"], pads, guest: "me", seats: [{ seat: 4, guest: "me" }] });
   assert.equal(badgeFor({ rights: [], pads: [] }), "Watching");
+  assert.equal(seated(), "Player 4");
   assert.equal(seated({ seat: 1, player: 2 }), "Player 2");
   assert.equal(seated({ seat: 3, player: 3 }, { seat: 0 }, { seat: 1, player: 1 }), "Players 1, 3");
 });

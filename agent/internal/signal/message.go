@@ -151,10 +151,11 @@ type Status struct {
 
 // Seat says who holds one.
 type Seat struct {
-	Seat  int    `json:"seat"`
-	Guest string `json:"guest,omitempty"`
-	Name  string `json:"name,omitempty"`
-	Away  bool   `json:"away,omitempty"`
+	Seat   int    `json:"seat"`
+	Player int    `json:"player,omitempty"`
+	Guest  string `json:"guest,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Away   bool   `json:"away,omitempty"`
 }
 
 // Pad says where one of a guest's pads sits.

@@ -1,6 +1,7 @@
+import type { Failure } from "../sdk";
 import { find } from "./dom";
-import { codeIn } from "./link";
-import type { Ending } from "./wording";
+import { secretsIn } from "./link";
+import { type Ending, endingFor } from "./wording";
 
 /** The screen that stands in for the picture while there is none. */
 export class Curtain {
@@ -13,7 +14,7 @@ export class Curtain {
     this.retry.onclick = () => (this.way === "reload" ? location.reload() : actions.retry());
     this.form.onsubmit = (event) => {
       event.preventDefault();
-      actions.join(codeIn(this.code.value));
+      actions.join(secretsIn(this.code.value));
     };
   }
 
@@ -21,14 +22,21 @@ export class Curtain {
     this.show("connecting", "Connecting…", "");
   }
 
-  lift(): void {
-    document.body.dataset.state = "playing";
+  /** Trouble with no known reason is probably brief, and leaves the last picture showing. */
+  showReconnecting(reason?: Failure): void {
+    if (reason) this.show("reconnecting", endingFor(reason).title, `${reason.message} This page keeps trying.`);
+    else this.lift("reconnecting");
+  }
+
+  lift(state = "playing"): void {
+    document.body.dataset.state = state;
+    find("#curtain").hidden = true;
   }
 
   showEnding({ title, reason, way }: Ending, code: string): void {
     this.show("ended", title, reason, way);
     this.code.value = code;
-    this.retry.textContent = way === "reload" ? "Reload" : "Try again";
+    this.retry.textContent = { code: "", reload: "Reload", retry: "Try again", rejoin: "Join here" }[way];
     // The button takes no focus: a player who is still hammering Space would press it unread.
     if (way === "code") this.code.focus();
   }
@@ -36,6 +44,7 @@ export class Curtain {
   private show(state: string, title: string, reason: string, way?: Ending["way"]): void {
     this.way = way;
     document.body.dataset.state = state;
+    find("#curtain").hidden = false;
     find("#title").textContent = title;
     find("#reason").textContent = reason;
     this.form.hidden = way !== "code";

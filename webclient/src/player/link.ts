@@ -1,9 +1,24 @@
-/** The room code in a fragment, a whole pasted link or typed text. The host forgives case and dashes. */
-export function codeIn(text: string): string {
-  const code = text.slice(text.indexOf("#") + 1);
+const ticketAtEnd = /\/([a-z0-9]{10}\.[A-Z0-9]{26})$/;
+
+/** What follows the # of a fragment, a whole pasted link or typed text. */
+export function secretsIn(text: string): string {
+  const secrets = text.slice(text.indexOf("#") + 1);
   try {
-    return decodeURIComponent(code).trim();
+    return decodeURIComponent(secrets).trim();
   } catch {
-    return code.trim();
+    return secrets.trim();
   }
+}
+
+/** The host forgives case and dashes. */
+export function codeIn(text: string): string {
+  return secretsIn(text).replace(ticketAtEnd, "");
+}
+
+export function ticketIn(text: string): string | undefined {
+  return secretsIn(text).match(ticketAtEnd)?.[1];
+}
+
+export function linkWithTicket(page: string, ticket: string): string {
+  return new URL(`#${codeIn(new URL(page).hash)}/${ticket}`, page).href;
 }

@@ -1,11 +1,12 @@
-import { Client, defaultKeyMap, type KeyMap, type Status } from "../sdk";
+import { Client, defaultKeyMap, type Failure, type KeyMap, type LinkState, noStatus, type Status } from "../sdk";
 import { Curtain } from "./curtain";
 import { find, setText } from "./dom";
 import { showKeyLegend } from "./key-legend";
 import { KeysDialog } from "./keys-dialog";
-import { codeIn } from "./link";
-import { offerNameDialog } from "./name-dialog";
+import { codeIn, linkWithTicket, secretsIn, ticketIn } from "./link";
 import { PadDialog } from "./pad-dialog";
+import { reloadOnce } from "./reload";
+import { RoomDialog } from "./room-dialog";
 import { offerSaverDialog } from "./saver-dialog";
 import { loadSettings, saveSettings } from "./settings";
 import { holdShape } from "./shape";
@@ -13,11 +14,24 @@ import { SoundButtons } from "./sound-buttons";
 import { StatsPanel } from "./stats-panel";
 import { Toolbar } from "./toolbar";
 import { TouchControls } from "./touch";
-import { badgeFor, type Ending, endingFor, noCode, noticeFor, type Situation } from "./wording";
+import {
+  badgeFor,
+  type Ending,
+  endingFor,
+  left,
+  newsOf,
+  noCode,
+  noticeFor,
+  plainHTTP,
+  type Situation,
+} from "./wording";
+
+const newsMs = 6000;
 
 const calm: Situation = {
-  status: { rights: [], pads: [], limit: "none", notice: "" },
-  stalled: false,
+  status: noStatus,
+  reconnecting: false,
+  news: "",
   paused: false,
   unknownPads: [],
 };
@@ -26,6 +40,8 @@ const calm: Situation = {
 export class Player {
   private client?: Client;
   private situation = calm;
+  private hasPicture = false;
+  private newsTimer?: number;
   private readonly settings = loadSettings(() => localStorage);
   private readonly curtain = new Curtain({ join: (code) => this.goTo(code), retry: () => this.join() });
   private keyMap = this.settings.keyMap ?? defaultKeyMap;
@@ -44,12 +60,17 @@ export class Player {
     settings: this.settings,
     save: (change) => saveSettings(() => localStorage, change),
   });
+  private readonly room = new RoomDialog({
+    name: () => this.settings.name,
+    rename: (name) => this.rename(name),
+    move: () => this.client?.requestTicket(),
+    leave: () => {
+      this.client?.leave();
+      this.end(left);
+    },
+  });
 
   constructor() {
-    offerNameDialog(
-      () => this.settings.name,
-      (name) => this.rename(name),
-    );
     offerSaverDialog(this.settings.maxBitrate, (cap) => this.setMaxBitrate(cap));
     new KeysDialog(this.keyMap, (map) => this.setKeyMap(map));
     find("#touch-button").onclick = () => this.touch.openSettings();
@@ -58,7 +79,7 @@ export class Player {
 
   /** Joins the room that the address names, leaving any other. */
   join(): void {
-    this.leave();
+    this.close();
     const code = codeIn(location.hash);
     if (code === "") {
       this.end(noCode);
@@ -67,6 +88,7 @@ export class Player {
     const client = new Client({
       url: location.href,
       code,
+      ticket: ticketIn(location.hash),
       name: this.settings.name,
       maxBitrate: this.settings.maxBitrate,
       video: find("video"),
@@ -75,25 +97,38 @@ export class Player {
     this.client = client;
     client.setKeyMap(this.keyMap);
     client.on("playing", () => {
+      this.hasPicture = true;
       this.curtain.lift();
       this.toolbar.wake();
       client.measure(this.stats.open);
+      if (!isSecureContext && (navigator.maxTouchPoints > 0 || this.situation.status.rights.includes("keyboard"))) {
+        this.announce(plainHTTP);
+      }
     });
+    client.on("welcome", ({ game }) => {
+      document.title = game ? `${game} · passpad` : "passpad";
+      this.room.setGame(game);
+    });
+    client.on("ticket", ({ ticket, seconds }) => this.room.showLink(linkWithTicket(location.href, ticket), seconds));
     client.on("status", (status) => this.showStatus(status));
     client.on("sound", (sound) => this.sound.show(sound));
     client.on("stats", (stats) => this.stats.show(stats));
-    client.on("stalled", (stalled) => this.notify({ stalled }));
+    client.on("link", (link) => this.showLink(link));
     client.on("paused", (paused) => this.notify({ paused }));
     client.on("unmappedPads", (names) => this.padDialog.setPads(names));
-    client.on("ended", (failure) => this.end(endingFor(failure)));
+    client.on("ended", (failure) => this.fail(failure));
     this.touch.attach(client);
     this.curtain.showConnecting();
+    // A ticket works once, so a reload must not bring it again.
+    if (ticketIn(location.hash)) history.replaceState(null, "", `#${code}`);
     client.join();
   }
 
-  leave(): void {
+  close(): void {
     this.touch.detach();
-    this.client?.leave();
+    this.room.close();
+    this.client?.close();
+    this.hasPicture = false;
     this.client = undefined;
     this.sound.show("none");
     this.padDialog.setPads([]);
@@ -101,7 +136,7 @@ export class Player {
   }
 
   private goTo(code: string): void {
-    if (code === codeIn(location.hash)) this.join();
+    if (code === secretsIn(location.hash)) this.join();
     else location.hash = code;
   }
 
@@ -109,7 +144,7 @@ export class Player {
     if (name === this.settings.name) return;
     this.settings.name = name;
     saveSettings(() => localStorage, { name });
-    this.join();
+    this.client?.setName(name);
   }
 
   private setMaxBitrate(cap: number): void {
@@ -125,8 +160,26 @@ export class Player {
     showKeyLegend(this.situation.status.rights, keyMap);
   }
 
+  private fail(failure: Failure): void {
+    if (failure.code !== "old-page" || !reloadOnce()) this.end(endingFor(failure));
+  }
+
+  private showLink({ state, reason }: LinkState): void {
+    if (reason || (state === "reconnecting" && this.hasPicture)) this.curtain.showReconnecting(reason);
+    else if (this.hasPicture) this.curtain.lift();
+    else this.curtain.showConnecting();
+    this.notify({ reconnecting: state === "reconnecting" && this.hasPicture && !reason });
+  }
+
+  private announce(news: string): void {
+    if (news === "") return;
+    clearTimeout(this.newsTimer);
+    this.newsTimer = setTimeout(() => this.notify({ news: "" }), newsMs);
+    this.notify({ news });
+  }
+
   private end(ending: Ending): void {
-    this.leave();
+    this.close();
     this.curtain.showEnding(ending, codeIn(location.hash));
   }
 
@@ -135,6 +188,8 @@ export class Player {
     this.stats.setLimit(status.limit);
     this.toolbar.setRights(status.rights);
     showKeyLegend(status.rights, this.keyMap);
+    this.room.showSeats(status);
+    this.announce(newsOf(this.situation.status, status));
     this.notify({ status });
   }
 

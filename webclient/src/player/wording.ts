@@ -5,7 +5,7 @@ import type { Failure, FailureCode, Limit, Stats, Status } from "../sdk";
 export interface Ending {
   title: string;
   reason: string;
-  way: "code" | "retry" | "reload";
+  way: "code" | "retry" | "reload" | "rejoin";
 }
 
 export const noCode: Ending = {
@@ -14,9 +14,20 @@ export const noCode: Ending = {
   way: "code",
 };
 
+export const left: Ending = { title: "You have left", reason: "Your seat is free for someone else.", way: "rejoin" };
+
+const ways: Partial<Record<FailureCode, Ending["way"]>> = {
+  "wrong-code": "code",
+  "old-page": "reload",
+  moved: "rejoin",
+  "used-ticket": "rejoin",
+};
+
 const titles: Record<FailureCode, string> = {
   "wrong-code": "That code doesn’t work",
   "too-many-tries": "Too many tries",
+  "used-ticket": "That link is used up",
+  moved: "Carry on over there",
   "room-full": "The room is full",
   "old-page": "This page is out of date",
   "bad-message": "Something went wrong",
@@ -25,38 +36,54 @@ const titles: Record<FailureCode, string> = {
   unreachable: "Can’t reach the host",
   "host-closed": "The stream has ended",
   "host-failed": "The host had a problem",
-  "host-gone": "The host is gone",
+  "host-gone": "Waiting for the host",
 };
 
 export function endingFor({ code, message }: Failure): Ending {
-  const way = code === "wrong-code" ? "code" : code === "old-page" ? "reload" : "retry";
-  return { title: titles[code] ?? "Disconnected", reason: message, way };
+  return { title: titles[code] ?? "Disconnected", reason: message, way: ways[code] ?? "retry" };
 }
 
-export function badgeFor({ rights, pads }: Status): string {
+export function badgeFor({ guest, rights, pads, seats }: Status): string {
   if (rights.length === 0) return "Watching";
-  const players = pads.filter(({ seat }) => seat > 0).map(({ seat, player }) => player || seat);
+  const seated = pads.length > 0 ? pads.filter(({ seat }) => seat > 0) : seats.filter((seat) => seat.guest === guest);
+  const players = seated.map(({ seat, player }) => player || seat);
   if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.sort().join(", ")}`;
   return rights.includes("pad") && pads.length === 0 ? "Press to play" : "";
 }
 
 export interface Situation {
   status: Status;
-  stalled: boolean;
+  reconnecting: boolean;
+  /** Something to say for a few seconds. */
+  news: string;
   paused: boolean;
   unknownPads: string[];
 }
 
 /** The most pressing thing to tell the guest, if any. */
-export function noticeFor({ status, stalled, paused, unknownPads }: Situation): string {
-  if (stalled) return "The host has gone quiet. Waiting for it…";
+export function noticeFor({ status, reconnecting, news, paused, unknownPads }: Situation): string {
+  if (reconnecting) return `Connection lost. Reconnecting…${status.pads.length > 0 ? " Your seat is held." : ""}`;
   if (status.notice) return status.notice;
+  if (news) return news;
   if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken, so a controller of yours has to wait.";
   if (unknownPads[0] !== undefined) {
     return `This browser doesn’t know the layout of “${unknownPads[0]}”. Choose Set up pad, above.`;
   }
   return paused && status.pads.length > 0 ? "Your controls are paused. Click the picture to play on." : "";
 }
+
+/** Who else has dropped or come back between two statuses. */
+export function newsOf(before: Status, now: Status): string {
+  const others = now.seats.filter(({ guest }) => guest && guest !== now.guest);
+  const changed = others.find(({ guest, away }) =>
+    before.seats.some((old) => old.guest === guest && old.away !== away),
+  );
+  if (!changed) return "";
+  return changed.away ? `${changed.name} has dropped. Their seat is held.` : `${changed.name} is back.`;
+}
+
+export const plainHTTP =
+  "This link is plain HTTP, so the browser cannot keep the screen awake or pass on keys such as Escape. Picture, sound and input are still encrypted.";
 
 const limits: Record<Limit, string> = {
   none: "Nothing",

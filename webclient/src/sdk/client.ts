@@ -1,22 +1,15 @@
+import { Connection, type LinkState } from "./connection/connection";
+import { Identity } from "./connection/identity";
 import { Emitter } from "./emitter";
-import { failures, refusedOffer } from "./failures";
+import { failures } from "./failures";
 import { Haptics } from "./haptics";
 import { BrowserInput, type InputNews } from "./input/browser";
 import type { KeyMap } from "./input/keymap";
 import type { PadLayouts } from "./input/layout";
 import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
-import { Peer } from "./peer";
-import {
-  type Failure,
-  type HostControl,
-  type HostSignal,
-  type PageSignal,
-  protocolVersion,
-  type Status,
-} from "./protocol";
+import { type Failure, type HostMessage, noStatus, type Status } from "./protocol";
 import { Ceiling } from "./quality/ceiling";
-import { openSignalling } from "./signalling";
 import { StatsMonitor } from "./stats/monitor";
 import type { Stats } from "./stats/summary";
 
@@ -25,6 +18,8 @@ export interface ClientOptions {
   url: string | URL;
   /** The room code, as typed. */
   code: string;
+  /** From the `ticket` event of another browser, whose place this one takes. */
+  ticket?: string;
   name?: string;
   /** A cap on the picture, in bits a second, to save data. */
   maxBitrate?: number;
@@ -35,27 +30,31 @@ export interface ClientOptions {
 }
 
 export interface ClientEvents extends InputNews {
-  welcome: { guest: string; name: string };
+  welcome: { guest: string; name: string; game: string };
+  ticket: { ticket: string; seconds: number };
   /** The first picture is showing. */
   playing: undefined;
   /** Rights, seats, the picture's limit or the host's notice changed. */
   status: Status;
   sound: Sound;
-  /** Whether the host has gone quiet. It may come back. */
-  stalled: boolean;
+  link: LinkState;
   /** Once a second, while switched on by `measure`. */
   stats: Stats;
   /** The last event. Leaving does not cause it. */
   ended: Failure;
 }
 
-/** One visit to a room. Listen for events, then `join`; to come back after the end, make another. */
+/** One stay in a room, which mends its own connection. Listen for events, then `join`; after the end, make another. */
 export class Client extends Emitter<ClientEvents> {
   readonly haptics: Haptics;
   private readonly life = new AbortController();
   private readonly media: Media;
   private readonly input: BrowserInput;
-  private peer?: Peer;
+  private readonly identity: Identity;
+  private connection?: Connection;
+  private status = noStatus;
+  private serial = 0;
+  private measuring = false;
   private ceiling?: Ceiling;
   private maxBitrate: number;
   private monitor?: StatsMonitor;
@@ -63,12 +62,13 @@ export class Client extends Emitter<ClientEvents> {
   constructor(private readonly options: ClientOptions) {
     super();
     this.maxBitrate = options.maxBitrate ?? 0;
+    this.identity = new Identity(new URL(".", options.url) + options.code.toUpperCase().replace(/\W/g, ""));
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
     this.haptics = new Haptics(options.motor, this.life.signal);
     this.input = new BrowserInput(
       options.video,
       {
-        send: (packet) => this.peer?.sendPacket(packet) ?? false,
+        send: (packet) => this.connection?.peer?.sendPacket(packet) ?? false,
         rumble: (slot, pad, rumble) => this.haptics.play(slot, pad, rumble),
         physicalPad: (inUse) => this.emit("physicalPad", inUse),
         paused: (paused) => this.emit("paused", paused),
@@ -79,34 +79,51 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   join(): void {
-    const { url, code, name = "", video } = this.options;
+    const { url, code, ticket, name = "", video } = this.options;
     const { signal } = this.life;
-    // The socket comes first: its handshake runs while the browser starts WebRTC.
-    const send = openSignalling(
-      url,
-      {
-        open: () => send({ type: "join", protocol: protocolVersion, code, name }),
-        message: (message) => this.onSignal(message),
-        lost: (failure) => this.end(failure),
-      },
-      signal,
-    );
-    video.addEventListener("playing", () => this.emit("playing", undefined), { once: true, signal });
-    if (!window.RTCPeerConnection) this.end(failures.noWebRTC);
-    else if (!decodesH264()) this.end(failures.noH264);
-    else {
-      this.peer = this.createPeer(send);
-      this.ceiling = new Ceiling(this.peer, () => this.maxBitrate, signal);
+    if (!window.RTCPeerConnection || !decodesH264()) {
+      this.end(window.RTCPeerConnection ? failures.noH264 : failures.noWebRTC);
+      return;
     }
+    video.addEventListener("playing", () => this.emit("playing", undefined), { once: true, signal });
+    this.connection = new Connection(
+      { url, code, name, ticket, identity: this.identity },
+      {
+        open: (peer) => {
+          this.ceiling = new Ceiling(peer, () => this.maxBitrate);
+          this.measure(this.measuring);
+        },
+        track: (track) => this.media.attach(track),
+        packet: (packet) => this.input.receive(packet),
+        message: (message) => this.onMessage(message),
+        state: (state) => {
+          if (state.state === "reconnecting") this.input.releaseAll();
+          this.emit("link", state);
+        },
+        ended: (failure) => this.end(failure),
+      },
+    );
   }
 
-  /** Leaves the room, and frees all that this client holds. */
+  /** Leaves the room for good, and frees the guest's seats at once. */
   leave(): void {
-    if (this.life.signal.aborted) return;
-    this.life.abort();
-    this.measure(false);
-    this.peer?.close();
-    this.media.detach();
+    this.stop(true);
+    this.identity.keep(undefined);
+  }
+
+  /** Frees all that this client holds. The host holds the seats, for a reload or the next client with this code. */
+  close(): void {
+    if (!this.life.signal.aborted) this.identity.bequeath();
+    this.stop(false);
+  }
+
+  setName(name: string): void {
+    this.connection?.rename(name);
+  }
+
+  /** Asks for a `ticket` event, with which another browser can take over this guest. */
+  requestTicket(): void {
+    this.connection?.send({ type: "move" });
   }
 
   /** To start blocked sound, call this with false while handling a tap. */
@@ -144,54 +161,50 @@ export class Client extends Emitter<ClientEvents> {
   measure(on: boolean): void {
     this.monitor?.stop();
     this.monitor = undefined;
-    if (!on || !this.peer || this.life.signal.aborted) return;
-    this.monitor = new StatsMonitor(this.peer, this.options.video, (stats) => this.emit("stats", stats));
+    this.measuring = on;
+    const peer = this.connection?.peer;
+    if (!on || !peer || peer.life.aborted) return;
+    this.monitor = new StatsMonitor(peer, this.options.video, (stats) => this.emit("stats", stats));
   }
 
-  private createPeer(signal: (message: PageSignal) => void): Peer {
-    return new Peer({
-      signal,
-      track: (track) => this.media.attach(track),
-      controlOpen: () => this.ceiling?.send(),
-      control: (message) => this.onControl(message),
-      packet: (packet) => this.input.receive(packet),
-      state: (state) => {
-        if (state === "disconnected") this.input.releaseAll();
-        if (state === "failed") this.end(failures.unreachable);
-        else this.emit("stalled", state === "disconnected");
-      },
-    });
-  }
-
-  private onSignal(message: HostSignal): void {
+  private onMessage(message: HostMessage): void {
     switch (message.type) {
       case "welcome":
-        this.emit("welcome", { guest: message.guest, name: message.name });
-        this.setStatus(message);
+        this.serial = 0;
+        this.emit("welcome", { guest: message.guest, name: message.name, game: message.game });
+        this.setStatus({ ...this.status, guest: message.guest, rights: message.rights });
         break;
-      case "offer":
-        this.peer?.answer(message.generation, message.sdp).catch((cause) => this.end(refusedOffer(cause)));
+      case "status":
+        if (message.serial <= this.serial) break;
+        this.serial = message.serial;
+        this.setStatus({ ...noStatus, ...message, guest: this.status.guest });
         break;
-      case "error":
-        this.end({ code: message.code, message: message.message });
+      case "ticket":
+        this.emit("ticket", { ticket: message.ticket, seconds: message.seconds });
+        break;
+      case "pong":
+        this.monitor?.onPong(message);
         break;
     }
   }
 
-  private onControl(message: HostControl): void {
-    if (message.type === "status") this.setStatus(message);
-    else if (message.type === "pong") this.monitor?.onPong(message);
-  }
-
-  private setStatus({ rights, pads, limit, notice }: Partial<Status>): void {
-    const status = { rights: rights ?? [], pads: pads ?? [], limit: limit ?? "none", notice: notice ?? "" };
+  private setStatus(status: Status): void {
+    this.status = status;
     this.input.setRights(status.rights);
     this.emit("status", status);
   }
 
+  private stop(forGood: boolean): void {
+    if (this.life.signal.aborted) return;
+    this.life.abort();
+    this.connection?.close(forGood);
+    this.media.detach();
+  }
+
   private end(failure: Failure): void {
     if (this.life.signal.aborted) return;
-    this.leave();
+    if (failure.code === "moved") this.identity.keep(undefined);
+    this.stop(false);
     this.emit("ended", failure);
   }
 }

@@ -15,14 +15,14 @@ export const failures = {
     code: "host-gone",
     message: "The host does not answer. Check your network, and that the streamer is still sharing.",
   },
-  hostGone: {
-    code: "host-gone",
-    message: "The connection to the host was lost. The streamer may have stopped, or your network may have dropped.",
+  oldPage: {
+    code: "old-page",
+    message: "This page is not the one that the host now serves. Reload it.",
   },
   unreachable: {
     code: "unreachable",
     message:
-      "The picture cannot get through from the host. A firewall or VPN may be blocking UDP: try another network.",
+      "The picture cannot get through from the host: a firewall or router blocks every path. Try another network, or ask the streamer to open the port or use a TURN relay.",
   },
 } satisfies Record<string, Failure>;
 

@@ -1,5 +1,6 @@
 // The client SDK: all that a page needs to join a host, show its picture and send input. It draws nothing.
 export { Client, type ClientEvents, type ClientOptions } from "./client";
+export type { LinkState } from "./connection/connection";
 export * from "./haptics";
 export { defaultKeyMap, isBindable, type KeyAction, type KeyMap, parseKeyMap, rebind } from "./input/keymap";
 export { type PadLayout, type PadLayouts, type PadPart, parsePadLayout } from "./input/layout";
@@ -8,5 +9,6 @@ export { atRest, merge, press, tilt } from "./input/pad";
 export { PadSetup } from "./input/pad-setup";
 export { connectedPads } from "./input/physical";
 export type { Sound } from "./media";
-export type { Failure, FailureCode, Limit, Right, SeatedPad, Status } from "./protocol";
+export type { Failure, FailureCode, Limit, Right, Seat, SeatedPad, Status } from "./protocol";
+export { noStatus } from "./protocol";
 export type { Stats } from "./stats/summary";

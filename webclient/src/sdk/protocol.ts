@@ -4,10 +4,12 @@ export const protocolVersion = 1;
 
 export type Right = "pad" | "keyboard" | "mouse";
 
-/** The host's error codes, and two that only the page can see: `host-gone` and `no-webrtc`. */
+/** The host's error codes, and two that it cannot give itself: `host-gone` and `no-webrtc`. */
 export type FailureCode =
   | "wrong-code"
   | "too-many-tries"
+  | "used-ticket"
+  | "moved"
   | "room-full"
   | "old-page"
   | "bad-message"
@@ -35,31 +37,79 @@ export interface SeatedPad {
 /** What keeps the picture from being better. `host` is its CPU, and `uplink` the streamer's cap. */
 export type Limit = "none" | "network" | "host" | "uplink" | "device" | "saver";
 
+export interface Seat {
+  seat: number;
+  /** The number that the game shows. */
+  player?: number;
+  /** The holder's ID and name; neither while the seat is free. The name is a stranger's text. */
+  guest?: string;
+  name?: string;
+  /** The holder has dropped, and the seat waits for them. */
+  away?: boolean;
+}
+
 export interface Status {
+  /** This guest's ID. */
+  guest: string;
+  seats: Seat[];
   rights: Right[];
   pads: SeatedPad[];
   limit: Limit;
   notice: string;
 }
 
+export const noStatus: Status = { guest: "", rights: [], pads: [], seats: [], limit: "none", notice: "" };
+
 export interface Pong {
   sent: number;
   clock: number;
 }
 
-export type HostSignal =
-  | { type: "welcome"; guest: string; name: string; rights?: Right[] }
-  | { type: "offer"; generation: number; sdp: string }
+export interface Offer {
+  generation: number;
+  sdp: string;
+  servers?: RTCIceServer[];
+}
+
+interface Hello {
+  protocol: number;
+  game: string;
+}
+
+interface Join {
+  protocol: number;
+  code: string;
+  name: string;
+  client: string;
+  token?: string;
+  ticket?: string;
+  page: string;
+  attempt: number;
+  generation: number;
+  keep: boolean;
+}
+
+export type HostMessage =
+  | ({ type: "welcome"; guest: string; name: string; rights: Right[]; token: string } & Hello)
+  | ({ type: "hello" } & Hello)
+  | ({ type: "offer" } & Offer)
+  | { type: "candidate"; generation: number; candidate: string }
+  | { type: "restart"; generation: number }
+  | ({ type: "status"; serial: number } & Partial<Status>)
+  | ({ type: "pong" } & Pong)
+  | { type: "ticket"; ticket: string; seconds: number }
+  | { type: "beat" }
   | ({ type: "error" } & Failure);
 
-export type PageSignal =
-  | { type: "join"; protocol: number; code: string; name: string }
+export type PageMessage =
+  | ({ type: "join" } & Join)
+  | ({ type: "hello" } & Hello)
+  | { type: "ready"; generation: number }
   | { type: "answer"; generation: number; sdp: string }
-  | { type: "candidate"; generation: number; candidate: string };
-
-export type PageControl = { type: "ping"; sent: number } | { type: "ceiling"; height: number; bitrate: number };
-
-export type HostControl = ({ type: "pong" } & Pong) | ({ type: "status" } & Partial<Status>);
+  | { type: "candidate"; generation: number; candidate: string }
+  | { type: "ping"; sent: number }
+  | { type: "ceiling"; height: number; bitrate: number }
+  | { type: "beat" | "move" | "leave" };
 
 /** Returns undefined for anything but a JSON object with a type. */
 export function parseMessage<Message extends { type: string }>(data: unknown): Message | undefined {

@@ -1,4 +1,4 @@
-import type { Peer } from "../peer";
+import type { Peer } from "../connection/peer";
 import { DecodeBudget } from "./decoding";
 
 const periodMs = 1000;
@@ -10,12 +10,13 @@ export class Ceiling {
   constructor(
     private readonly peer: Peer,
     private readonly bitrate: () => number,
-    private readonly life: AbortSignal,
   ) {
+    const { life } = peer;
     const timer = setInterval(() => this.sample(), periodMs);
     life.addEventListener("abort", () => clearInterval(timer));
     // A page may be hidden and shown again between two readings.
     document.addEventListener("visibilitychange", () => this.budget.add(undefined), { signal: life });
+    this.send();
   }
 
   send(): void {
@@ -24,7 +25,7 @@ export class Ceiling {
 
   private async sample(): Promise<void> {
     const totals = document.hidden ? undefined : await this.peer.pictureTotals();
-    if (this.life.aborted) return;
+    if (this.peer.life.aborted) return;
     const before = this.budget.height;
     this.budget.add(totals);
     if (this.budget.height !== before) this.send();

@@ -1,4 +1,4 @@
-import type { Peer } from "../peer";
+import type { Peer } from "../connection/peer";
 import type { Pong } from "../protocol";
 import { HostClock } from "./clock";
 import { type Stats, summarise, type Totals } from "./summary";
@@ -18,6 +18,7 @@ export class StatsMonitor {
     private readonly video: HTMLVideoElement,
     private readonly onStats: (stats: Stats) => void,
   ) {
+    peer.life.addEventListener("abort", () => this.stop());
     this.sample();
     this.watchFrame();
   }

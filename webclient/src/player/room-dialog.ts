@@ -1,0 +1,71 @@
+import type { Status } from "../sdk";
+import { create, find, setText } from "./dom";
+import { plainHTTP } from "./wording";
+
+export interface RoomActions {
+  name(): string;
+  /** The name is trimmed, and may be empty. */
+  rename(name: string): void;
+  move(): void;
+  leave(): void;
+}
+
+/** Who sits where, the guest's own name, and the ways out. */
+export class RoomDialog {
+  private readonly dialog = find<HTMLDialogElement>("#room-dialog");
+  private readonly link = find<HTMLInputElement>("#move-link");
+
+  constructor(actions: RoomActions) {
+    const name = find<HTMLInputElement>("#name");
+    const opener = find("#room-button");
+    opener.onclick = () => {
+      name.value = actions.name();
+      find("#move").hidden = true;
+      this.dialog.showModal();
+    };
+    find("#name-form").onsubmit = () => actions.rename(name.value.trim());
+    find("#move-button").onclick = actions.move;
+    find("#leave-button").onclick = actions.leave;
+    find("#room-close").onclick = () => this.close();
+    this.link.onclick = () => this.link.select();
+    // The keys belong to the game again.
+    this.dialog.onclose = () => opener.blur();
+    setText(find("#plain-http"), isSecureContext ? "" : plainHTTP);
+  }
+
+  close(): void {
+    this.dialog.close();
+  }
+
+  setGame(game: string): void {
+    find("#room-title").textContent = game || "This room";
+  }
+
+  showSeats({ guest: self, seats }: Status): void {
+    const rows = seats.map(({ seat, player, guest, name, away }) => {
+      const note = away ? "away" : guest === self ? "you" : "";
+      const row = create("li", create("b", String(player ?? seat)), create("bdi", name ?? "Free"), create("i", note));
+      row.classList.toggle("free", !guest);
+      return row;
+    });
+    find("#seats").replaceChildren(...rows);
+  }
+
+  async showLink(link: string, seconds: number): Promise<void> {
+    const hint = (first: string) =>
+      setText(
+        find("#move-hint"),
+        `${first} in the other browser within ${Math.round(seconds / 60)} minutes. It works once.`,
+      );
+    find("#move").hidden = false;
+    this.link.value = link;
+    this.link.focus();
+    this.link.select();
+    hint("Copy this link, and open it");
+    // Plain HTTP has no clipboard, and some browsers refuse it.
+    await navigator.clipboard?.writeText(link).then(
+      () => hint("Copied. Paste it"),
+      () => {},
+    );
+  }
+}

@@ -1,0 +1,274 @@
+import { failures, refusedOffer } from "../failures";
+import {
+  type Failure,
+  type FailureCode,
+  type HostMessage,
+  type Offer,
+  type PageMessage,
+  protocolVersion,
+} from "../protocol";
+import { type Identity, randomID } from "./identity";
+import { Peer } from "./peer";
+import { Signalling } from "./signalling";
+import { tickMs, Watchdog } from "./watchdog";
+
+const firstSetupMs = 15_000;
+const quickestSetupMs = 2000;
+/** The host spaces recoveries out by this. */
+const raiseIntervalMs = 2000;
+const failuresBeforeTelling = 4;
+const maxEarlyCandidates = 64;
+
+/** Errors that pass by themselves: always, or for a guest who has been in before. */
+const passing: FailureCode[] = ["host-closed", "host-gone"];
+const passingOnceIn: FailureCode[] = ["unreachable", "too-many-tries", "host-failed"];
+
+/** `reconnecting` goes on by itself. It has a reason once the trouble is known, or has lasted. */
+export interface LinkState {
+  state: "connecting" | "connected" | "reconnecting";
+  reason?: Failure;
+}
+
+export interface Admission {
+  url: string | URL;
+  code: string;
+  name: string;
+  ticket?: string;
+  identity: Identity;
+}
+
+export interface ConnectionHandlers {
+  /** A generation's channels are open. */
+  open(peer: Peer): void;
+  track(track: MediaStreamTrack): void;
+  packet(packet: Uint8Array): void;
+  /** From the socket or the control channel. */
+  message(message: HostMessage): void;
+  state(state: LinkState): void;
+  ended(failure: Failure): void;
+}
+
+/** Keeps a guest connected: it mends the socket and the peer connection, each without disturbing the other. */
+export class Connection {
+  peer?: Peer;
+  private readonly page = randomID();
+  private readonly signalling: Signalling;
+  private readonly timer = setInterval(() => this.tick(), tickMs);
+  private generation = 0;
+  private early: { generation: number; candidate: string }[] = [];
+  private game = "";
+  private shown: LinkState = { state: "connecting" };
+
+  /** Undefined while a generation is awaited or being set up. */
+  private watchdog?: Watchdog;
+  private waitedMs = 0;
+  private failedSetups = 0;
+  /** How long the last generation took to open. Undefined until one has. */
+  private setupMs?: number;
+
+  constructor(
+    private readonly admission: Admission,
+    private readonly handlers: ConnectionHandlers,
+  ) {
+    this.signalling = new Signalling(admission.url, {
+      join: (attempt) => this.join(attempt),
+      message: (message) => this.onSignal(message),
+      lost: (count) => {
+        if (count >= failuresBeforeTelling || this.setupMs === undefined)
+          this.report(this.shown.reason ?? failures.noAnswer);
+      },
+    });
+    // The socket comes first: its handshake runs while the browser starts WebRTC.
+    this.signalling.refresh();
+    this.peer = this.createPeer();
+  }
+
+  /** Takes the control channel while that works, and the socket otherwise. */
+  send(message: PageMessage): void {
+    if (this.works) this.peer?.sendControl(message);
+    else this.signalling.send(message);
+  }
+
+  rename(name: string): void {
+    this.admission.name = name;
+    this.signalling.refresh();
+  }
+
+  /** With `forGood` the host frees the guest's seats. Otherwise it holds them for the next page. */
+  close(forGood = false): void {
+    if (forGood) {
+      this.signalling.send({ type: "leave" });
+      this.peer?.sendControl({ type: "leave" });
+    }
+    clearInterval(this.timer);
+    this.signalling.close();
+    this.peer?.close();
+  }
+
+  private get works(): boolean {
+    return this.watchdog !== undefined && !this.watchdog.silent;
+  }
+
+  private join(attempt: number): PageMessage {
+    const { code, name, ticket, identity } = this.admission;
+    const { page, generation, works: keep } = this;
+    if (!keep) this.awaitOffer();
+    const { client, token } = identity;
+    return {
+      type: "join",
+      protocol: protocolVersion,
+      code,
+      name,
+      client,
+      token,
+      ticket,
+      page,
+      attempt,
+      generation,
+      keep,
+    };
+  }
+
+  private awaitOffer(): void {
+    this.watchdog = undefined;
+    this.waitedMs = -raiseIntervalMs;
+  }
+
+  private tick(): void {
+    const { watchdog } = this;
+    if (!watchdog) {
+      if (this.signalling.up) this.waitedMs += tickMs;
+      if (this.waitedMs >= this.patienceMs()) this.failSetup();
+      return;
+    }
+    const wasSilent = watchdog.silent;
+    watchdog.tick();
+    if (watchdog.stalled) this.rebuild();
+    else if (watchdog.silent && !wasSilent) {
+      this.report();
+      this.signalling.refresh();
+    }
+  }
+
+  private patienceMs(): number {
+    if (this.setupMs === undefined) return firstSetupMs;
+    return Math.min(Math.max(quickestSetupMs, 2 * this.setupMs) * 2 ** this.failedSetups, firstSetupMs);
+  }
+
+  private failSetup(): void {
+    if (this.setupMs === undefined) {
+      this.handlers.ended(failures.unreachable);
+      return;
+    }
+    this.report(++this.failedSetups > 2 ? failures.unreachable : undefined);
+    this.awaitOffer();
+    this.signalling.refresh();
+  }
+
+  /** The socket is probably fine, so it is asked first. If it is not, the wait for the offer runs out. */
+  private rebuild(generation = this.generation + 1): void {
+    this.awaitOffer();
+    if (this.setupMs !== undefined) this.report(this.shown.reason);
+    if (this.signalling.up) this.signalling.send({ type: "ready", generation });
+    else this.signalling.refresh();
+  }
+
+  private onSignal(message: HostMessage): void {
+    switch (message.type) {
+      case "welcome":
+        this.admission.identity.keep(message.token);
+        this.admission.ticket = undefined;
+        this.game = message.game;
+        if (!this.works && this.failedSetups === 0 && this.shown.reason) this.report();
+        this.onMessage(message);
+        break;
+      case "offer":
+        if (message.generation > this.generation) this.answer(message);
+        break;
+      case "candidate":
+        if (message.generation === this.generation) this.peer?.addCandidate(message.candidate);
+        else if (message.generation > this.generation) this.early = [...this.early, message].slice(-maxEarlyCandidates);
+        break;
+      case "restart":
+        if (message.generation > this.generation) this.rebuild(message.generation);
+        break;
+      case "error":
+        this.onError({ code: message.code, message: message.message });
+        break;
+      default:
+        this.onMessage(message);
+    }
+  }
+
+  private onMessage(message: HostMessage): void {
+    const greets = message.type === "welcome" || message.type === "hello";
+    if (greets && (message.protocol !== protocolVersion || message.game !== this.game)) {
+      this.handlers.ended(failures.oldPage);
+    } else if (message.type !== "error") this.handlers.message(message);
+    // On the control channel, this one only says that a message was dropped.
+    else if (message.code !== "bad-message") this.onError({ code: message.code, message: message.message });
+  }
+
+  private onError(failure: Failure): void {
+    if (failure.code === "host-closed") this.awaitOffer();
+    if (passing.includes(failure.code) || (this.setupMs !== undefined && passingOnceIn.includes(failure.code))) {
+      this.report(failure);
+      this.signalling.fail();
+    } else this.handlers.ended(failure);
+  }
+
+  /** The page is the polite end: whatever it was doing gives way to the host's offer. */
+  private answer(offer: Offer): void {
+    if (this.generation > 0) {
+      this.peer?.close();
+      this.peer = this.createPeer();
+      if (this.shown.state === "connected") this.show({ state: "reconnecting" });
+    }
+    const peer = this.peer;
+    [this.generation, this.watchdog, this.waitedMs] = [offer.generation, undefined, 0];
+    peer?.answer(offer).catch((cause) => peer.life.aborted || this.handlers.ended(refusedOffer(cause)));
+    for (const { generation, candidate } of this.early)
+      if (generation === offer.generation) peer?.addCandidate(candidate);
+    this.early = this.early.filter(({ generation }) => generation > offer.generation);
+  }
+
+  private createPeer(): Peer {
+    const peer: Peer = new Peer({
+      signal: (message) => this.signalling.send(message),
+      track: (track) => this.handlers.track(track),
+      packet: (packet) => this.handlers.packet(packet),
+      control: (message) => this.onMessage(message),
+      open: () => {
+        [this.setupMs, this.failedSetups] = [Math.max(0, this.waitedMs), 0];
+        this.watchdog = new Watchdog(this.signalling.handshakeMs ?? 0);
+        peer.sendControl({ type: "hello", protocol: protocolVersion, game: this.game });
+        this.handlers.open(peer);
+        this.show({ state: "connected" });
+      },
+      pulse: (heard) => {
+        this.watchdog?.pulse(heard);
+        if (this.works) this.show({ state: "connected" });
+      },
+      broken: () => {
+        peer.close();
+        if (this.watchdog) this.rebuild();
+        // The host may be about to say why, or to offer another.
+        else this.waitedMs = Math.max(this.waitedMs, this.patienceMs() - raiseIntervalMs - quickestSetupMs);
+      },
+    });
+    return peer;
+  }
+
+  /** Tells of trouble, unless play goes on regardless. */
+  private report(reason?: Failure): void {
+    if (!this.works)
+      this.show({ state: this.setupMs === undefined && !reason ? "connecting" : "reconnecting", reason });
+  }
+
+  private show(next: LinkState): void {
+    this.signalling.urgent = next.state !== "connected";
+    if (next.state === this.shown.state && next.reason?.code === this.shown.reason?.code) return;
+    this.shown = next;
+    this.handlers.state(next);
+  }
+}

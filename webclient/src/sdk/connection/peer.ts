@@ -1,0 +1,106 @@
+import { type HostMessage, type Offer, type PageMessage, parseMessage } from "../protocol";
+import type { Totals } from "../stats/summary";
+import { withStereo } from "./sdp";
+
+// A few packets. Behind more than that, a packet would be stale before it left.
+const maxBufferedInputBytes = 512;
+const pulse = { size: 9, typeAt: 6, type: 6, heardAt: 7 };
+
+export interface PeerHandlers {
+  signal(message: PageMessage): void;
+  track(track: MediaStreamTrack): void;
+  /** Both channels are open. */
+  open(): void;
+  control(message: HostMessage): void;
+  packet(packet: Uint8Array): void;
+  /** A pulse came, with the number of the last that the host got back. */
+  pulse(heard: number): void;
+  /** The connection has failed, or a channel has closed. */
+  broken(): void;
+}
+
+/** One generation: a peer connection and its two channels. */
+export class Peer {
+  private readonly connection = new RTCPeerConnection({ bundlePolicy: "max-bundle" });
+  private readonly control = this.connection.createDataChannel("control", { negotiated: true, id: 0 });
+  private readonly input = this.connection.createDataChannel("input", {
+    negotiated: true,
+    id: 1,
+    ordered: false,
+    maxRetransmits: 0,
+  });
+  private readonly closing = new AbortController();
+  /** Aborts at `close`, after which no handler is called. */
+  readonly life = this.closing.signal;
+
+  constructor(private readonly handlers: PeerHandlers) {
+    const { connection, control, input } = this;
+    const whileOpen = { signal: this.life };
+    const checkState = () => connection.connectionState === "failed" && handlers.broken();
+    connection.addEventListener("track", ({ track }) => handlers.track(track), whileOpen);
+    connection.addEventListener("connectionstatechange", checkState, whileOpen);
+    let unopened = 2;
+    for (const channel of [control, input]) {
+      channel.addEventListener("open", () => --unopened === 0 && handlers.open(), whileOpen);
+      channel.addEventListener("close", () => handlers.broken(), whileOpen);
+    }
+    control.addEventListener("message", ({ data }) => this.receiveControl(data), whileOpen);
+    input.binaryType = "arraybuffer";
+    input.addEventListener("message", ({ data }) => this.receivePacket(new Uint8Array(data)), whileOpen);
+  }
+
+  async answer({ generation, sdp: offer, servers }: Offer): Promise<void> {
+    if (servers) this.connection.setConfiguration({ ...this.connection.getConfiguration(), iceServers: servers });
+    this.connection.onicecandidate = ({ candidate: found }) => {
+      if (found?.candidate) this.handlers.signal({ type: "candidate", generation, candidate: found.candidate });
+    };
+    await this.connection.setRemoteDescription({ type: "offer", sdp: offer });
+    const sdp = withStereo((await this.connection.createAnswer()).sdp ?? "");
+    // Sent before it is applied: the host sets up its end meanwhile.
+    this.handlers.signal({ type: "answer", generation, sdp });
+    // Without a picture the answer cannot be applied, and that error would hide the host's, which names the cause.
+    if (/^m=video 0 /m.test(sdp)) return;
+    await this.connection.setLocalDescription({ type: "answer", sdp });
+  }
+
+  /** Follows `answer`. The browser's own queue holds it until the offer is applied. */
+  addCandidate(candidate: string): void {
+    // Any one of the others may be enough.
+    this.connection.addIceCandidate({ candidate, sdpMLineIndex: 0 }).catch(() => {});
+  }
+
+  /** Returns false if the channel is not open or is backed up. */
+  sendPacket(packet: Uint8Array<ArrayBuffer>): boolean {
+    if (this.input.readyState !== "open" || this.input.bufferedAmount > maxBufferedInputBytes) return false;
+    this.input.send(packet);
+    return true;
+  }
+
+  /** Does nothing unless the channel is open. */
+  sendControl(message: PageMessage): void {
+    if (this.control.readyState === "open") this.control.send(JSON.stringify(message));
+  }
+
+  /** Undefined until the picture arrives. */
+  async pictureTotals(): Promise<Totals | undefined> {
+    const report = await this.connection.getStats();
+    return [...report.values()].find(({ type, kind }) => type === "inbound-rtp" && kind === "video");
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.connection.close();
+  }
+
+  private receiveControl(data: unknown): void {
+    const message = parseMessage<HostMessage>(data);
+    if (message) this.handlers.control(message);
+  }
+
+  private receivePacket(packet: Uint8Array<ArrayBuffer>): void {
+    if (packet.length === pulse.size && packet[pulse.typeAt] === pulse.type) {
+      this.sendPacket(packet);
+      this.handlers.pulse(new DataView(packet.buffer).getUint16(pulse.heardAt, true));
+    } else this.handlers.packet(packet);
+  }
+}

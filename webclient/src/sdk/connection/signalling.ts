@@ -1,0 +1,117 @@
+import { type HostMessage, type PageMessage, parseMessage } from "../protocol";
+
+const firstRetryMs = 500;
+const urgentRetryMs = 1000;
+const longestRetryMs = 8000;
+const patientMs = 10_000;
+const deadAfterMs = 30_000;
+// Chromium delays new WebSockets by seconds once some thirty have failed, so a long outage is probed by fetch.
+const failuresBeforeProbing = 20;
+const failuresBeforeResting = 120;
+
+export interface SignallingHandlers {
+  /** Makes the first message of a socket. */
+  join(attempt: number): PageMessage;
+  message(message: HostMessage): void;
+  /** An attempt or a socket has failed, so many times in a row. Another attempt follows. */
+  lost(failures: number): void;
+}
+
+/** The WebSocket's address, beside the page so that a proxy's sub-path and port are kept. */
+export function signalAddress(page: string | URL): string {
+  return new URL("signal", page).href.replace(/^http/, "ws");
+}
+
+/** Keeps a WebSocket to the host until `close`. There is one attempt at a time, since browsers queue them anyway. */
+export class Signalling {
+  /** Whether the host has welcomed the present socket. */
+  up = false;
+  /** Whether play waits for the socket, so that a retry must not. */
+  urgent = true;
+  /** How long the last socket took to open: two or three round trips. */
+  handshakeMs?: number;
+
+  private socket?: WebSocket;
+  private attempt = new AbortController();
+  private attempts = 0;
+  private failures = 0;
+  private hurrying = false;
+  private timer?: number;
+
+  constructor(
+    private readonly page: string | URL,
+    private readonly handlers: SignallingHandlers,
+  ) {}
+
+  /** Opens a fresh socket now, unless an urgent attempt is under way. */
+  refresh(): void {
+    if (!this.hurrying) this.dial();
+  }
+
+  /** Does nothing while the socket is down: the next join makes up for it. */
+  send(message: PageMessage): void {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+  }
+
+  /** Gives up the present socket, and tries again after a while. */
+  fail(spentMs = 0): void {
+    this.close();
+    const longest = this.urgent && this.failures < failuresBeforeResting ? urgentRetryMs : longestRetryMs;
+    this.after(Math.min(firstRetryMs * 2 ** this.failures, longest) - spentMs, () => this.dial());
+    this.handlers.lost(++this.failures);
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.attempt.abort();
+    this.socket?.close(1000);
+    this.socket = undefined;
+    this.up = this.hurrying = false;
+  }
+
+  private after(ms: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, ms);
+  }
+
+  private dial(): void {
+    this.close();
+    this.attempt = new AbortController();
+    this.hurrying = this.urgent;
+    if (this.failures >= failuresBeforeProbing) this.probe(this.attempt.signal);
+    else if (this.handshakeMs === undefined || !this.urgent) this.open(patientMs);
+    else this.open(Math.max(urgentRetryMs, 1.5 * this.handshakeMs));
+  }
+
+  private probe(signal: AbortSignal): void {
+    const limitMs = 3 * urgentRetryMs;
+    this.after(limitMs, () => this.fail(limitMs));
+    fetch(new URL(".", this.page), { method: "HEAD", mode: "no-cors", cache: "no-store", signal }).then(
+      () => signal.aborted || this.open(patientMs),
+      () => signal.aborted || this.fail(),
+    );
+  }
+
+  private open(limitMs: number): void {
+    const [{ signal }, began, attempt] = [this.attempt, Date.now(), ++this.attempts];
+    const socket = new WebSocket(signalAddress(this.page));
+    this.socket = socket;
+    this.after(limitMs, () => this.fail(limitMs));
+    const greet = () => {
+      this.handshakeMs = Date.now() - began;
+      // The host may first take a second to learn that another tab with this token is dead.
+      this.after(limitMs + 1500, () => this.fail(limitMs));
+      this.send(this.handlers.join(attempt));
+    };
+    socket.addEventListener("open", greet, { signal });
+    socket.addEventListener("message", ({ data }) => this.receive(parseMessage<HostMessage>(data)), { signal });
+    socket.addEventListener("close", () => this.fail(), { signal });
+  }
+
+  private receive(message?: HostMessage): void {
+    if (message?.type === "welcome") [this.up, this.hurrying, this.failures] = [true, false, 0];
+    if (this.up) this.after(deadAfterMs, () => this.fail());
+    if (message?.type === "beat") this.send({ type: "beat" });
+    else if (message) this.handlers.message(message);
+  }
+}

@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Connection } from "../src/sdk/connection/connection";
+import { Identity } from "../src/sdk/connection/identity";
+
+function storage(text = null) {
+  const open = () => ({ getItem: () => text, setItem: (_key, value) => (text = value) });
+  return Object.assign(open, { copy: () => storage(text) });
+}
+
+const fire = (target, type, fields) => target.dispatchEvent(Object.assign(new Event(type), fields));
+
+/** A connection on a simulated clock, whose sockets and peer connections the test plays the far end of. */
+function setUp(t) {
+  t.mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"] });
+  const [sockets, peers, states, probes] = [[], [], [], []];
+  class Pipe extends EventTarget {
+    static OPEN = 1;
+    sent = [];
+    born = Date.now();
+    send = (data) => this.sent.push(typeof data === "string" ? JSON.parse(data) : data);
+    close = () => (this.closed = true);
+    say = (message) => fire(this, "message", { data: JSON.stringify(message) });
+  }
+  globalThis.fetch = () => new Promise(() => probes.push(Date.now()));
+  globalThis.WebSocket = class extends Pipe {
+    place = sockets.push(this);
+  };
+  globalThis.RTCPeerConnection = class extends Pipe {
+    place = peers.push(this);
+    candidates = [];
+    createDataChannel = (label) => (this[label] = new Pipe());
+    setRemoteDescription = async ({ sdp }) => (this.offer = sdp);
+    addIceCandidate = async ({ candidate }) => this.candidates.push(candidate);
+    createAnswer = () => new Promise(() => {});
+  };
+  const ignore = () => {};
+  const connection = new Connection(
+    { url: "http://127.0.0.1/", code: "C", name: "", identity: new Identity("room", storage(), storage()) },
+    {
+      ...{ open: ignore, track: ignore, packet: ignore, message: ignore },
+      state: ({ state, reason }) => states.push(reason?.code ?? state),
+      ended: ({ code }) => states.push(`ended: ${code}`),
+    },
+  );
+  t.after(() => connection.close());
+
+  let echoed = 0;
+  const rig = {
+    ...{ sockets, peers, states, probes },
+    welcome() {
+      const socket = Object.assign(sockets.at(-1), { readyState: 1 });
+      fire(socket, "open");
+      socket.say({ type: "welcome", protocol: 1, game: "g", token: "T" });
+      return socket.sent[0];
+    },
+    offer: (generation) => sockets.at(-1).say({ type: "offer", generation, sdp: `offer ${generation}` }),
+    open() {
+      for (const channel of [peers.at(-1).control, peers.at(-1).input]) {
+        fire(Object.assign(channel, { readyState: "open" }), "open");
+      }
+    },
+    /** Passes time, in which the peer is "silent", "well", or "deaf" to what the page sends. */
+    run(ms, peer = "silent") {
+      for (let at = 100; at <= ms; at += 100) {
+        t.mock.timers.tick(100);
+        if (peer === "well") echoed++;
+        const data = new Uint8Array([0, 0, 0, 0, 0, 0, 6, echoed, 0]).buffer;
+        if (peer !== "silent") fire(peers.at(-1).input, "message", { data });
+      }
+    },
+    play() {
+      rig.welcome();
+      rig.offer(1);
+      rig.open();
+      rig.run(200, "well");
+      return rig;
+    },
+  };
+  return rig;
+}
+
+const gaps = (sockets) => sockets.slice(1).map(({ born }, i) => born - sockets[i].born);
+
+test("a lost socket is retried ever more slowly, and the peer connection is kept", (t) => {
+  const { sockets, peers, states, run, welcome } = setUp(t).play();
+  const waits = Array.from({ length: 6 }, () => {
+    const [count, began] = [sockets.length, Date.now()];
+    fire(sockets.at(-1), "close");
+    while (sockets.length === count) run(100, "well");
+    return Date.now() - began;
+  });
+  assert.deepEqual(waits, [500, 1000, 2000, 4000, 8000, 8000]);
+  const { keep, generation, token, attempt } = welcome();
+  assert.deepEqual([keep, generation, token, attempt, peers.length, states], [true, 1, "T", 7, 1, ["connected"]]);
+});
+
+test("a socket lives while it is beaten, and is replaced after 30 s without", (t) => {
+  const { sockets, run } = setUp(t).play();
+  run(15_000, "well");
+  sockets[0].say({ type: "beat" });
+  run(29_900, "well");
+  assert.deepEqual([sockets[0].closed, sockets[0].sent.at(-1)], [undefined, { type: "beat" }]);
+  run(700, "well");
+  assert.equal(sockets.length, 2);
+});
+
+test("a second of silence brings a fresh socket each second, and then a new generation", (t) => {
+  const { sockets, peers, states, run, welcome, offer, open } = setUp(t).play();
+  run(900);
+  assert.equal(sockets.length, 1);
+  run(14_500);
+  assert.ok(sockets.length >= 14 && gaps(sockets.slice(1)).every((gap) => gap <= 1100), `${gaps(sockets)}`);
+  assert.equal(welcome().keep, false);
+  offer(2);
+  open();
+  assert.deepEqual(
+    [peers[0].closed, states],
+    [true, ["connected", "reconnecting", "host-gone", "reconnecting", "connected"]],
+  );
+});
+
+test("a long outage is probed without wearing out the browser's WebSockets", (t) => {
+  const { sockets, probes, run } = setUp(t).play();
+  run(120_000);
+  assert.ok(sockets.length < 25 && probes.length > 20, `${sockets.length} sockets, ${probes.length} probes`);
+});
+
+test("an input channel that has stalled or closed is rebuilt over the same socket", (t) => {
+  const { sockets, peers, run, offer, open } = setUp(t).play();
+  run(1600, "deaf");
+  assert.deepEqual(sockets[0].sent.at(-1), { type: "ready", generation: 2 });
+  offer(2);
+  open();
+  fire(peers[1].input, "close");
+  assert.deepEqual([sockets.length, sockets[0].sent.at(-1)], [1, { type: "ready", generation: 3 }]);
+});
+
+test("in any order, and repeated, signals leave the newest generation with its own candidates", async (t) => {
+  const signals = [1, 2, 3].flatMap((generation) => [
+    { type: "offer", generation, sdp: `offer ${generation}` },
+    { type: "candidate", generation, candidate: `candidate ${generation}` },
+  ]);
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647);
+  for (let round = 0; round < 200; round++) {
+    const { sockets, peers, welcome } = setUp(t);
+    welcome();
+    const order = [...signals, ...signals.filter(() => random() % 2)].map((signal) => [random(), signal]);
+    for (const [, signal] of order.sort(([a], [b]) => a - b)) sockets[0].say(signal);
+    const alive = peers.filter(({ closed }) => !closed).map(({ offer, candidates }) => [offer, ...new Set(candidates)]);
+    assert.deepEqual(alive, [["offer 3", "candidate 3"]]);
+    t.mock.timers.reset();
+  }
+});
+
+test("a first connection that never opens ends with the cause", (t) => {
+  const { states, run, welcome, offer } = setUp(t);
+  welcome();
+  offer(1);
+  run(15_000);
+  assert.deepEqual(states, ["ended: unreachable"]);
+});
+
+test("a hello for another game makes the page stale", (t) => {
+  const { states, peers } = setUp(t).play();
+  peers[0].control.say({ type: "hello", protocol: 1, game: "another" });
+  assert.equal(states.at(-1), "ended: old-page");
+});
+
+test("a token follows a reload and a closed tab, but not a second tab or another link", () => {
+  const [tab, browser] = [storage(), storage()];
+  const first = new Identity("room", tab, browser);
+  first.keep("T");
+  const second = new Identity("room", storage(), browser);
+  assert.deepEqual([second.client, second.token], [first.client, undefined]);
+  assert.equal(new Identity("other", tab.copy(), browser).token, undefined);
+  assert.equal(new Identity("room", tab, browser).token, "T");
+  first.bequeath();
+  const tokens = [1, 2].map(() => new Identity("room", storage("{"), browser).token);
+  assert.deepEqual(tokens, ["T", undefined]);
+});
