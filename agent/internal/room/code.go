@@ -2,6 +2,7 @@ package room
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
 	"crypto/subtle"
 	"strings"
 	"unicode"
@@ -55,4 +56,12 @@ func plainCode(typed string) string {
 		}
 		return -1
 	}, norm.NFKC.String(typed))
+}
+
+// Digest is the SHA-256 of a code, by which a hub finds its room.
+func (c Code) Digest() [sha256.Size]byte {
+	if len(c) > maxTypedBytes {
+		c = ""
+	}
+	return sha256.Sum256([]byte(plainCode(string(c))))
 }

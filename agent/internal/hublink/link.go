@@ -1,0 +1,179 @@
+// Package hublink is the host's end of a hub. It keeps one line open to the hub, and hands over each guest's
+// socket that arrives on it.
+package hublink
+
+import (
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+const (
+	firstRetry = 250 * time.Millisecond
+	lastRetry  = 4 * time.Second
+)
+
+var errDialling = errors.New("the hub has not answered yet")
+
+// Config says which hub to dial, and as whom.
+type Config struct {
+	// URL is the hub's page. Without a scheme it is HTTPS.
+	URL string
+	// HostKey is the passphrase of a hub that asks for one.
+	HostKey string
+	// Seed is that of the host's Ed25519 key.
+	Seed []byte
+	// Serve gets each guest's socket on a goroutine of its own, and must close it.
+	Serve func(ctx context.Context, socket signal.Socket, from netip.Addr)
+	// OnChange is called when the line comes up, goes down or fails for a new reason. [Link.Err] says which.
+	OnChange func()
+}
+
+// Link is a room's presence on a hub. Its methods are safe for concurrent use.
+type Link struct {
+	cfg      Config
+	hub      *url.URL
+	key      ed25519.PrivateKey
+	address  hubwire.Address
+	newCodes chan struct{}
+	tried    chan struct{}
+
+	mu      sync.Mutex
+	codes   hubwire.Codes
+	welcome hubwire.Welcome
+	err     error
+}
+
+// New checks a configuration. [Link.Run] dials.
+func New(cfg Config) (*Link, error) {
+	hub, err := parseURL(cfg.URL)
+	if err != nil {
+		return nil, err
+	}
+	key := ed25519.NewKeyFromSeed(cfg.Seed)
+	return &Link{
+		cfg: cfg, hub: hub, key: key, address: hubwire.AddressOf(key.Public().(ed25519.PublicKey)),
+		newCodes: make(chan struct{}, 1), tried: make(chan struct{}), err: errDialling,
+	}, nil
+}
+
+func parseURL(typed string) (*url.URL, error) {
+	text := strings.TrimSpace(typed)
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	hub, err := url.Parse(text)
+	if err == nil && strings.HasPrefix(hub.Scheme, "ws") {
+		hub.Scheme = "http" + hub.Scheme[len("ws"):]
+	}
+	if err != nil || hub.Hostname() == "" || hub.User != nil || hub.Scheme != "http" && hub.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not a hub's address; write that of its page, as in https://hub.example.org", typed)
+	}
+	return &url.URL{Scheme: hub.Scheme, Host: strings.ToLower(hub.Host), Path: "/" + strings.Trim(hub.Path, "/")}, nil
+}
+
+// URL is the room's page, which a link follows with # and a code. It holds whether or not the line is up.
+func (l *Link) URL() string { return l.hub.JoinPath("r", string(l.address)).String() + "/" }
+
+// Relay gives the STUN and TURN URLs of the last welcome, the room's secret for REST credentials, and what must start
+// each member's name in them.
+func (l *Link) Relay() (urls []string, secret, memberPrefix string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.welcome.URLs), l.welcome.Secret, l.address.MemberPrefix()
+}
+
+// Err is nil while the line is up, and otherwise says why it is not.
+func (l *Link) Err() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.err
+}
+
+// Await waits for the first attempt to end, or ctx, and returns [Link.Err].
+func (l *Link) Await(ctx context.Context) error {
+	select {
+	case <-l.tried:
+	case <-ctx.Done():
+	}
+	return l.Err()
+}
+
+// SetCodes lets these codes find the room from the hub's own page. The last few before them still lead here, for
+// the guests who typed one and now come back with a token.
+func (l *Link) SetCodes(codes ...room.Code) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	before := slices.Clone(l.codes)
+	for _, code := range codes {
+		digest := hubwire.Digest(code.Digest())
+		l.codes = append(slices.DeleteFunc(l.codes, func(d hubwire.Digest) bool { return d == digest }), digest)
+	}
+	l.codes = l.codes[max(0, len(l.codes)-hubwire.MaxCodes):]
+	if !slices.Equal(before, l.codes) {
+		select {
+		case l.newCodes <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (l *Link) currentCodes() hubwire.Codes {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.codes)
+}
+
+// Run keeps the line up until ctx ends, and returns once every Serve has.
+func (l *Link) Run(ctx context.Context) {
+	var guests sync.WaitGroup
+	defer guests.Wait()
+	tried := sync.OnceFunc(func() { close(l.tried) })
+	defer tried()
+	for wait := firstRetry; ; wait = min(2*wait, lastRetry) {
+		conn, welcome, err := l.dial(ctx)
+		if err == nil {
+			l.report(&welcome, nil)
+			tried()
+			err = newLine(l, conn, &guests).run(ctx)
+			if _, refused := errors.AsType[*hubwire.Refusal](err); !refused {
+				wait = firstRetry
+			}
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		l.report(nil, err)
+		tried()
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait/2 + rand.N(wait/2)): // spread out, since a hub's hosts all lose it at once
+		}
+	}
+}
+
+func (l *Link) report(welcome *hubwire.Welcome, err error) {
+	l.mu.Lock()
+	changed := fmt.Sprint(l.err) != fmt.Sprint(err)
+	l.err = err
+	if welcome != nil {
+		l.welcome = *welcome
+	}
+	l.mu.Unlock()
+	if changed && l.cfg.OnChange != nil {
+		l.cfg.OnChange()
+	}
+}

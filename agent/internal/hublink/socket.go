@@ -1,0 +1,61 @@
+package hublink
+
+import (
+	"context"
+
+	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+// maxUnread is above the burst that a hub lets through.
+const maxUnread = 128
+
+// socket is one guest's share of a line.
+type socket struct {
+	line   *line
+	id     uint64
+	inbox  chan []byte
+	open   context.Context
+	hangUp context.CancelFunc
+}
+
+// deliver never waits: a socket that is not being read must not hold up the line.
+func (s *socket) deliver(message []byte) {
+	if s.open.Err() != nil {
+		return
+	}
+	select {
+	case s.inbox <- message:
+	default:
+		s.Close()
+	}
+}
+
+func (s *socket) Read(ctx context.Context) ([]byte, error) {
+	select {
+	case message := <-s.inbox:
+		return message, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-s.open.Done():
+	}
+	select {
+	case message := <-s.inbox: // a page's last words, such as leave
+		return message, nil
+	default:
+		return nil, signal.ErrGone
+	}
+}
+
+func (s *socket) Write(_ context.Context, message []byte) error {
+	frame := hubwire.Frame{Kind: hubwire.KindData, Guest: s.id, Body: message}
+	if s.open.Err() != nil || len(message) > signal.MaxMessageBytes || !s.line.out.Offer(frame.Bytes()) {
+		return signal.ErrGone
+	}
+	return nil
+}
+
+func (s *socket) Close() {
+	s.hangUp()
+	s.line.close(s)
+}
