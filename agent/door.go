@@ -9,6 +9,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 const joinTimeout = 10 * time.Second
@@ -28,9 +29,9 @@ func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer h.visits.end()
-	if socket, err := signal.Accept(w, r); err == nil {
-		from, _ := netip.ParseAddrPort(r.RemoteAddr) // a TCP listener's are all valid
-		h.serveSocket(r.Context(), socket, from.Addr())
+	proxy := h.cfg.Reach.PublicURL
+	if socket, err := signal.Accept(w, r, site.Origins(r, proxy)...); err == nil {
+		h.serveSocket(r.Context(), socket, site.From(r, proxy != ""))
 	}
 }
 

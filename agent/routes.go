@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/passpad/passpad/webclient"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 const (
@@ -18,16 +18,16 @@ const (
 	maxHeaderBytes = 16 << 10
 )
 
+// guestRoutes go by the last part of a path alone, since a proxy may or may not strip its prefix.
 func (h *Host) guestRoutes() http.Handler {
-	files := http.FileServerFS(webclient.Files())
+	pages := site.Pages()
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /signal", h.serveGuest)
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Referrer-Policy", "no-referrer")
-		w.Header().Set("Cache-Control", "no-cache")
-		files.ServeHTTP(w, r)
+		if site.Name(r) == "signal" {
+			h.serveGuest(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
 	})
 	return mux
 }
