@@ -5,7 +5,13 @@ import { NO_SOUND } from "./sound.mjs";
 import { PATIENCE_MS } from "./wait.mjs";
 
 // This list replaces Playwright's, so it repeats those of its entries that keep the browser off the network.
-const DISABLED_FEATURES = "WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints,Translate";
+const DISABLED_FEATURES = "MediaRouter,DialMediaRouteProvider,OptimizationHints,Translate";
+// On a machine of nat.mjs nothing can get out, so there the browser behaves as a guest's does.
+const ON_LOOPBACK = [
+  "--allow-loopback-in-peer-connection",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  `--disable-features=WebRtcHideLocalIpsWithMdns,${DISABLED_FEATURES}`,
+];
 
 export const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
 
@@ -19,17 +25,16 @@ function recordPeers() {
   };
 }
 
-/** A headless Chromium that plays its sound into `speakers`, if given. */
-export async function startChromium(scope, { speakers, autoplay = true } = {}) {
+/** A headless Chromium that plays its sound into `speakers`, and runs on a `machine` of nat.mjs, if given. */
+export async function startChromium(scope, { speakers, machine, autoplay = true } = {}) {
   const browser = await chromium.launch({
-    executablePath: program("chromium"),
+    executablePath: machine?.launcher("chromium") ?? program("chromium"),
     env: { ...process.env, ...(speakers?.env ?? NO_SOUND) },
     ignoreDefaultArgs: speakers ? ["--mute-audio"] : [],
     args: [
       ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
-      ...["--no-first-run", "--disable-gpu", "--no-proxy-server", "--allow-loopback-in-peer-connection"],
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      `--disable-features=${DISABLED_FEATURES}`,
+      ...["--no-first-run", "--disable-gpu", "--no-proxy-server"],
+      ...(machine ? [`--disable-features=${DISABLED_FEATURES}`] : ON_LOOPBACK),
       `--autoplay-policy=${autoplay ? "no-user-gesture-required" : "document-user-activation-required"}`,
     ],
   });

@@ -7,13 +7,17 @@ import { eventually } from "./wait.mjs";
 const matches = (event, wanted) =>
   Object.entries(wanted).every(([key, want]) => (typeof want === "function" ? want(event[key]) : event[key] === want));
 
-/** Starts `passpad host` on loopback, unless given an address. It sees no display and no sound server but those given. */
-export async function startHost(scope, { screen, sound, flags = [], address = "127.0.0.1" } = {}) {
+/**
+ * Starts `passpad host` on loopback, unless given an address, and perhaps a `machine` of nat.mjs.
+ * It sees no display and no sound server but those given.
+ */
+export async function startHost(scope, options = {}) {
+  const { screen, sound, flags = [], address = "127.0.0.1", port = 0, state = scope.folder(), machine } = options;
   const args = [
-    ...["host", "--json", "--listen", `${address}:0`, "--console", "127.0.0.1:0", "--pads", "log"],
-    ...["--state-dir", scope.folder(), "--source", screen ? "screen" : "demo", ...flags],
+    ...["host", "--json", "--listen", `${address}:${port}`, "--console", "127.0.0.1:0", "--pads", "log"],
+    ...["--state-dir", state, "--source", screen ? "screen" : "demo", ...flags],
   ];
-  const running = start(scope, "passpad", args, {
+  const running = (machine?.start ?? start)(scope, "passpad", args, {
     DISPLAY: screen?.env.DISPLAY,
     WAYLAND_DISPLAY: undefined,
     XDG_SESSION_TYPE: undefined,
@@ -33,7 +37,7 @@ export async function startHost(scope, { screen, sound, flags = [], address = "1
 
   /** Calls the API, and returns its reply's JSON, if any. A refusal throws, with the status and the host's words. */
   async function api(method, path, body) {
-    const reply = await fetch(ready.api.replace(/\/$/, "") + path, {
+    const reply = await (machine?.fetch ?? fetch)(ready.api.replace(/\/$/, "") + path, {
       method,
       headers: { Authorization: `Bearer ${ready.token}`, "Content-Type": "application/json" },
       body: JSON.stringify(body),
