@@ -4,6 +4,8 @@ import { pictureBox } from "./picture-box";
 
 // The protocol's button for each `MouseEvent.button`.
 const buttons = [1, 3, 2, 4, 5];
+// A whole coordinate is a pixel's very edge, which rounding would tip into its neighbour.
+const intoPixel = 0.25;
 
 /** Feeds the mouse over the picture to the mixer, while the guest has the right and `isPaused` says no. */
 export class BrowserMouse {
@@ -69,7 +71,7 @@ export class BrowserMouse {
 
   private point({ clientX, clientY }: MouseEvent): void {
     const { left, top, width, height } = pictureBox(this.video);
-    const [x, y] = [(clientX - left) / width, (clientY - top) / height];
+    const [x, y] = [(clientX + intoPixel - left) / width, (clientY + intoPixel - top) / height];
     if (!Number.isFinite(x + y)) return;
     this.onBars = Math.min(x, y) < 0 || Math.max(x, y) > 1;
     this.showCursor();
