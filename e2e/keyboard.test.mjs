@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { startChromium } from "./rig/chromium.mjs";
+import { joinAtDesk, KEY } from "./rig/desk.mjs";
 import { startHost } from "./rig/host.mjs";
+import { shareMenu } from "./rig/menu.mjs";
+import { AT_REST, setPad, XINPUT } from "./rig/pad.mjs";
 import { run } from "./rig/process.mjs";
+import { startRelay } from "./rig/relay.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { startScreen } from "./rig/screen.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const KEYCODE = { w: 25, e: 26, q: 24 };
+const DESK = [...SCREEN, "setxkbmap"];
 
 async function shareProbe(scope, flags) {
   const screen = await startScreen(scope, 320, 240);
@@ -26,7 +30,7 @@ scenario("by default keys work the pad and never reach the desktop", SCREEN, asy
 
   // A key of our own marks the end, and shows that the probe would have heard the guest's.
   await run("xdotool", ["key", "q"], { env: screen.env });
-  await waitForKeys(`down ${KEYCODE.q}`, `up ${KEYCODE.q}`);
+  await waitForKeys(`down ${KEY.q}`, `up ${KEY.q}`);
 });
 
 scenario("--allow keyboard passes a player's keys alone, and Ctrl-C releases a held one", SCREEN, async (scope) => {
@@ -35,11 +39,93 @@ scenario("--allow keyboard passes a player's keys alone, and Ctrl-C releases a h
   await viewer.keyboard.down("KeyQ");
   const player = await browser.join(host.links.player);
   await player.keyboard.press("KeyE");
-  const tap = [`down ${KEYCODE.e}`, `up ${KEYCODE.e}`];
+  const tap = [`down ${KEY.e}`, `up ${KEY.e}`];
   await waitForKeys(...tap);
   await player.keyboard.down("KeyW");
-  await waitForKeys(...tap, `down ${KEYCODE.w}`);
+  await waitForKeys(...tap, `down ${KEY.w}`);
 
   assert.equal(await host.stop("SIGINT"), 0);
-  await waitForKeys(...tap, `down ${KEYCODE.w}`, `up ${KEYCODE.w}`);
+  await waitForKeys(...tap, `down ${KEY.w}`, `up ${KEY.w}`);
+});
+
+scenario("a lost link releases a key, a button and the pad, and its return presses nothing", SCREEN, async (scope) => {
+  const { host, menu } = await shareMenu(scope);
+  const relay = await startRelay(scope, host.links.player);
+  const page = await (await startChromium(scope)).join(host.links.player, { script: relay.script });
+  await setPad(page, { a: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.a });
+  await page.mouse.move(320, 200);
+  await page.mouse.down();
+  await page.keyboard.down("KeyW");
+  await menu.expectInAnyOrder("down w", "press 1");
+
+  relay.loss = 1;
+  await menu.expectInAnyOrder("up w", "release 1");
+  await host.waitForPad(1, AT_REST);
+  await page.keyboard.up("KeyW");
+  await page.mouse.up();
+  await setPad(page);
+
+  relay.loss = 0;
+  await setPad(page, { b: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.b });
+  await page.keyboard.press("KeyE");
+  await menu.expect("down e", "up e");
+  await menu.expectNoMore();
+  assert.deepEqual(
+    host.events({ event: "pad" }).map(({ buttons }) => buttons),
+    [XINPUT.a, 0, XINPUT.b],
+  );
+});
+
+scenario("switching tabs releases Alt, W and the pad, and the next key is plain", DESK, async (scope) => {
+  const { host, menu } = await shareMenu(scope);
+  const { page, xdotool, openTab, switchTo } = await joinAtDesk(scope, host.links.player);
+  await setPad(page, { a: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.a });
+  await xdotool("keydown", KEY.leftAlt, "keydown", KEY.w);
+  await menu.expect("down Alt_L", "down w");
+
+  await switchTo(await openTab());
+  await menu.expectInAnyOrder("up Alt_L", "up w");
+  await host.waitForPad(1, AT_REST);
+  await xdotool("keyup", KEY.w, "keyup", KEY.leftAlt);
+
+  await switchTo(page);
+  await xdotool("key", KEY.e);
+  await menu.expect("down e", "up e");
+  await menu.expectNoMore();
+});
+
+scenario("with German keyboards at both ends, z, y, ö and @ arrive as typed", DESK, async (scope) => {
+  const { host, menu } = await shareMenu(scope, { layout: "de" });
+  const { xdotool } = await joinAtDesk(scope, host.links.player, "de");
+  for (const [key, symbol] of [
+    [KEY.y, "z"],
+    [KEY.z, "y"],
+    [KEY.semicolon, "odiaeresis"],
+  ]) {
+    await xdotool("key", key);
+    await menu.expect(`down ${symbol}`, `up ${symbol}`);
+  }
+  await xdotool("keydown", KEY.rightAlt, "key", KEY.q);
+  await menu.expect("down ISO_Level3_Shift", "down at", "up at");
+  await xdotool("keyup", KEY.rightAlt);
+  await menu.expect("up ISO_Level3_Shift");
+});
+
+scenario("an AZERTY guest's key in W's place walks forward, as a key and as the pad", DESK, async (scope) => {
+  const { host, menu } = await shareMenu(scope, { layout: "us" });
+  const { page, xdotool } = await joinAtDesk(scope, host.links.player, "fr");
+  await page.evaluate(() => addEventListener("keydown", ({ key }) => Object.assign(window, { typed: key }), true));
+  await xdotool("key", KEY.w);
+  await menu.expect("down w", "up w");
+  assert.equal(await page.evaluate(() => window.typed), "z");
+
+  const { guest } = await host.waitFor({ event: "join" });
+  await host.api("PATCH", `/guests/${guest}`, { rights: ["pad"] });
+  await page.locator("#keys").waitFor();
+  await xdotool("keydown", KEY.w);
+  await host.waitForPad(1, { ...AT_REST, ly: 32767 });
+  await menu.expectNoMore();
 });

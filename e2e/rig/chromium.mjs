@@ -7,6 +7,13 @@ import { PATIENCE_MS } from "./wait.mjs";
 // This list replaces Playwright's, so it repeats those of its entries that keep the browser off the network.
 const DISABLED_FEATURES = "WebRtcHideLocalIpsWithMdns,MediaRouter,DialMediaRouteProvider,OptimizationHints,Translate";
 
+export const OFFLINE_ARGS = [
+  ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+  ...["--no-first-run", "--disable-gpu", "--no-proxy-server", "--allow-loopback-in-peer-connection"],
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  `--disable-features=${DISABLED_FEATURES}`,
+];
+
 export const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
 
 function recordPeers() {
@@ -26,10 +33,7 @@ export async function startChromium(scope, { speakers, autoplay = true } = {}) {
     env: { ...process.env, ...(speakers?.env ?? NO_SOUND) },
     ignoreDefaultArgs: speakers ? ["--mute-audio"] : [],
     args: [
-      ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
-      ...["--no-first-run", "--disable-gpu", "--no-proxy-server", "--allow-loopback-in-peer-connection"],
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-      `--disable-features=${DISABLED_FEATURES}`,
+      ...OFFLINE_ARGS,
       `--autoplay-policy=${autoplay ? "no-user-gesture-required" : "document-user-activation-required"}`,
     ],
   });
@@ -52,7 +56,13 @@ export async function startChromium(scope, { speakers, autoplay = true } = {}) {
     return page;
   }
 
-  return { open, join };
+  /** Ends the browser with no time for its pages to say goodbye. */
+  async function kill() {
+    const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+    process.kill(processInfo.find(({ type }) => type === "browser").id, "SIGKILL");
+  }
+
+  return { open, join, kill };
 }
 
 export const pageState = (page) => page.locator("body").getAttribute("data-state");

@@ -4,41 +4,78 @@ const BUTTONS = "a b x y lb rb lt rt back start ls rs up down left right guide".
 /** The bits of a pad event's `buttons`. */
 export const XINPUT = { up: 0x1, start: 0x10, lb: 0x100, a: 0x1000, b: 0x2000, x: 0x4000, y: 0x8000 };
 
-/** Runs in the page. Like a real pad, the fake stays hidden until it is first used. */
+export const AT_REST = { buttons: 0, lt: 0, rt: 0, lx: 0, ly: 0, rx: 0, ry: 0 };
+
+/** Runs in the page. Like a real pad, a fake stays hidden until it is first used. */
 export function installFakePad() {
-  let pad = null;
+  const pads = [null, null, null, null];
+  const announce = (type, gamepad) => dispatchEvent(Object.assign(new Event(type), { gamepad }));
   window.rumbles = [];
-  const vibrationActuator = {
+  const actuators = pads.map((_, index) => ({
     effects: ["dual-rumble"],
     async playEffect(type, effect) {
-      window.rumbles.push({ type, ...effect });
+      window.rumbles.push({ type, index, at: performance.now(), ...effect });
       return "complete";
     },
-    reset: async () => "complete",
+    async reset() {
+      window.rumbles.push({ type: "reset", index, at: performance.now(), duration: 0 });
+      return "complete";
+    },
+  }));
+  window.padPolls = 0;
+  navigator.getGamepads = () => {
+    window.padPolls++;
+    return [...pads];
   };
-  navigator.getGamepads = () => [pad, null, null, null];
-  window.setFakePad = (values, axes) => {
-    const isNew = !pad;
-    pad = {
+  window.setFakePad = (values, axes, index = 0) => {
+    const isNew = !pads[index];
+    pads[index] = {
       id: "Fake pad (STANDARD GAMEPAD Vendor: 045e Product: 028e)",
-      index: 0,
+      index,
       connected: true,
       mapping: "standard",
       timestamp: performance.now(),
       buttons: values.map((value) => ({ value, pressed: value > 0.1, touched: value > 0 })),
       axes,
-      vibrationActuator,
+      vibrationActuator: actuators[index],
     };
-    if (isNew) dispatchEvent(Object.assign(new Event("gamepadconnected"), { gamepad: pad }));
+    if (isNew) announce("gamepadconnected", pads[index]);
+  };
+  window.unplugFakePad = (index) => {
+    const gone = { ...pads[index], connected: false };
+    pads[index] = null;
+    announce("gamepaddisconnected", gone);
   };
 }
 
-/** Sets the whole fake pad, in the browser's units: `{ a: 1, lt: 0.5, ly: -1 }`. What is left out is at rest. */
-export function setPad(page, controls = {}) {
+function stateOf(controls) {
   const valuesOf = (names) => names.map((name) => controls[name] ?? 0);
-  const state = [valuesOf(BUTTONS), valuesOf(["lx", "ly", "rx", "ry"])];
-  return page.evaluate(([buttons, axes]) => window.setFakePad(buttons, axes), state);
+  return [valuesOf(BUTTONS), valuesOf(["lx", "ly", "rx", "ry"])];
 }
 
-/** The effects that the page has played on the fake pad. */
+/** Sets a whole fake pad, in the browser's units: `{ a: 1, lt: 0.5, ly: -1 }`. What is left out is at rest. */
+export const setPad = (page, controls = {}, index = 0) =>
+  page.evaluate((args) => window.setFakePad(...args), [...stateOf(controls), index]);
+
+export const unplugPad = (page, index) => page.evaluate((index) => window.unplugFakePad(index), index);
+
+/** Taps the first pad. A busy page polls late, so each tap lasts until a poll has seen it, and so does each gap. */
+export const tapPad = (page, controls, { times, downMs, upMs }) =>
+  page.evaluate(
+    async ([down, up, times, downMs, upMs]) => {
+      async function hold(state, ms) {
+        const polls = window.padPolls;
+        window.setFakePad(...state);
+        do await new Promise((wake) => setTimeout(wake, ms));
+        while (window.padPolls === polls);
+      }
+      for (let tap = 0; tap < times; tap++) {
+        await hold(down, downMs);
+        await hold(up, upMs);
+      }
+    },
+    [stateOf(controls), stateOf({}), times, downMs, upMs],
+  );
+
+/** The effects that the page has played on the fake pads, each with its pad's `index` and its time, `at`. */
 export const rumbles = (page) => page.evaluate(() => window.rumbles);

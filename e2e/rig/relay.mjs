@@ -60,6 +60,10 @@ export async function startRelay(scope, url, soundJitterMs = 0) {
     delayMs: 0,
     kbps: Number.POSITIVE_INFINITY,
     loseEvery: {},
+    /** The share of all packets that is lost at random, both ways: 1 cuts the link. */
+    loss: 0,
+    /** How many of the guest's packets `loss` took. */
+    lostFromGuest: 0,
 
     /** Packets from the host, and those of them that `loseEvery` took, by kind. */
     sent: counters(),
@@ -81,6 +85,10 @@ export async function startRelay(scope, url, soundJitterMs = 0) {
     later(freeAt + relay.delayMs, () => socket.send(packet, guest.port, guest.address));
   }
   socket.on("message", (packet, sender) => {
+    if (Math.random() < relay.loss) {
+      if (sender.port !== hostPort) relay.lostFromGuest++;
+      return;
+    }
     if (sender.port !== hostPort) {
       guest = sender;
       return socket.send(packet, hostPort, "127.0.0.1");

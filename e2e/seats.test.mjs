@@ -1,0 +1,102 @@
+import assert from "node:assert/strict";
+import { startChromium } from "./rig/chromium.mjs";
+import { startHost } from "./rig/host.mjs";
+import { AT_REST, setPad, unplugPad, XINPUT } from "./rig/pad.mjs";
+import { scenario } from "./rig/scenario.mjs";
+import { eventually } from "./rig/wait.mjs";
+
+const startDemo = (scope, ...flags) =>
+  startHost(scope, { flags: ["--min-height", "180", "--max-height", "180", "--fps", "15", ...flags] });
+
+const seatsOf = (host, event) => host.events({ event }).map(({ seat }) => seat);
+const buttonsOf = (host, seat) => host.events({ event: "pad", seat }).map(({ buttons }) => buttons);
+const holders = async (host) => (await host.room()).seats.map(({ guest }) => guest);
+const waitForBadge = (page, text) =>
+  eventually(async () => assert.equal(await page.locator("#badge").textContent(), text));
+
+/** Joins and holds a button, which must arrive at `seat`. */
+async function sit(host, browser, seat, button) {
+  const page = await browser.join(host.links.player);
+  await setPad(page, { [button]: 1 });
+  await host.waitForPad(seat, { buttons: XINPUT[button] });
+  return { page, id: (await holders(host))[seat - 1] };
+}
+
+scenario("two pads in one browser take two seats", [], async (scope) => {
+  const host = await startDemo(scope);
+  const { page, id } = await sit(host, await startChromium(scope), 1, "a");
+  await setPad(page, { b: 1, lx: 1 }, 1);
+  await host.waitForPad(2, { ...AT_REST, buttons: XINPUT.b, lx: 32767 });
+  await waitForBadge(page, "Players 1, 2");
+  assert.deepEqual(await holders(host), [id, id, "", ""]);
+
+  await setPad(page, {}, 1);
+  await host.waitForPad(2, AT_REST);
+  assert.deepEqual(buttonsOf(host, 1), [XINPUT.a]);
+});
+
+scenario("a pad that comes back under another index has released A, and keeps its seat", [], async (scope) => {
+  const host = await startDemo(scope);
+  const { page } = await sit(host, await startChromium(scope), 1, "a");
+  await setPad(page, { x: 1 }, 1);
+  await host.waitForPad(2, { buttons: XINPUT.x });
+
+  await unplugPad(page, 0);
+  await host.waitForPad(1, AT_REST);
+  await setPad(page, { b: 1 }, 2);
+  await host.waitForPad(1, { buttons: XINPUT.b });
+  assert.deepEqual([buttonsOf(host, 1), buttonsOf(host, 2)], [[XINPUT.a, 0, XINPUT.b], [XINPUT.x]]);
+  assert.deepEqual([seatsOf(host, "plug"), seatsOf(host, "unplug")], [[1, 2], []]);
+});
+
+scenario("players swap with a neutral pad between and no unplug, and see their new numbers", [], async (scope) => {
+  const host = await startDemo(scope);
+  const browser = await startChromium(scope);
+  const first = await sit(host, browser, 1, "a");
+  const second = await sit(host, browser, 2, "b");
+  await waitForBadge(first.page, "Player 1");
+  await waitForBadge(second.page, "Player 2");
+
+  await host.api("PUT", "/seats/1", { guest: second.id });
+  await waitForBadge(first.page, "Player 2");
+  await waitForBadge(second.page, "Player 1");
+  await host.waitForPad(1, { buttons: XINPUT.b });
+  await host.waitForPad(2, { buttons: XINPUT.a });
+  assert.deepEqual(buttonsOf(host, 1), [XINPUT.a, 0, XINPUT.b]);
+  assert.deepEqual(buttonsOf(host, 2), [XINPUT.b, 0, XINPUT.a]);
+
+  await host.api("PUT", "/seats/1", { guest: "" });
+  await host.waitForPad(1, AT_REST);
+  assert.deepEqual(await holders(host), ["", first.id, "", ""]);
+  assert.deepEqual([seatsOf(host, "plug"), seatsOf(host, "unplug")], [[1, 2], []]);
+});
+
+scenario("--hold-seats plugs pads before anyone joins, and a player takes the first of them", [], async (scope) => {
+  const host = await startDemo(scope, "--hold-seats", "2");
+  await eventually(() => assert.deepEqual(seatsOf(host, "plug"), [1, 2]));
+  const { guests, seats } = await host.room();
+  assert.deepEqual([guests, seats.map(({ plugged }) => plugged)], [[], [true, true, false, false]]);
+
+  await sit(host, await startChromium(scope), 1, "a");
+  assert.deepEqual([seatsOf(host, "plug"), seatsOf(host, "unplug")], [[1, 2], []]);
+});
+
+scenario("twenty guests who leave or are killed leave no ghost pad", [], async (scope) => {
+  const host = await startDemo(scope, "--seats", "2");
+  async function visit(browser, depart) {
+    const { page, id } = await sit(host, browser, 1, "a");
+    await depart(page);
+    await host.waitFor({ event: "leave", guest: id });
+    await host.waitForPad(1, AT_REST);
+    assert.deepEqual(await holders(host), ["", ""]);
+  }
+  for (let round = 0; round < 10; round++) {
+    const browser = await startChromium(scope);
+    await visit(browser, (page) => page.goto("about:blank"));
+    await visit(browser, browser.kill);
+  }
+  assert.deepEqual([seatsOf(host, "plug"), seatsOf(host, "unplug")], [[1], []]);
+
+  assert.equal(await host.stop("SIGINT"), 0);
+  await eventually(() => assert.deepEqual(seatsOf(host, "unplug"), [1]));
+});
