@@ -13,6 +13,13 @@ const ON_LOOPBACK = [
   `--disable-features=WebRtcHideLocalIpsWithMdns,${DISABLED_FEATURES}`,
 ];
 
+const QUIET = [
+  ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+  ...["--no-first-run", "--disable-gpu", "--no-proxy-server"],
+];
+
+export const OFFLINE_ARGS = [...QUIET, ...ON_LOOPBACK];
+
 export const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
 
 function recordPeers() {
@@ -32,9 +39,7 @@ export async function startChromium(scope, { speakers, machine, autoplay = true 
     env: { ...process.env, ...(speakers?.env ?? NO_SOUND) },
     ignoreDefaultArgs: speakers ? ["--mute-audio"] : [],
     args: [
-      ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
-      ...["--no-first-run", "--disable-gpu", "--no-proxy-server"],
-      ...(machine ? [`--disable-features=${DISABLED_FEATURES}`] : ON_LOOPBACK),
+      ...(machine ? [...QUIET, `--disable-features=${DISABLED_FEATURES}`] : OFFLINE_ARGS),
       `--autoplay-policy=${autoplay ? "no-user-gesture-required" : "document-user-activation-required"}`,
     ],
   });
@@ -57,7 +62,13 @@ export async function startChromium(scope, { speakers, machine, autoplay = true 
     return page;
   }
 
-  return { open, join };
+  /** Ends the browser with no time for its pages to say goodbye. */
+  async function kill() {
+    const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+    process.kill(processInfo.find(({ type }) => type === "browser").id, "SIGKILL");
+  }
+
+  return { open, join, kill };
 }
 
 export const pageState = (page) => page.locator("body").getAttribute("data-state");
