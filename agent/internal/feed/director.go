@@ -42,7 +42,7 @@ func (d *director) run(ctx context.Context) {
 	}
 }
 
-// enrol brings the planner's guests up to date, and reports whether any are left.
+// enrol brings the planner's guests up to date, and reports whether anyone still watches.
 func (d *director) enrol() bool {
 	audience := d.studio.audience()
 	for _, sub := range d.planned {
@@ -56,7 +56,7 @@ func (d *director) enrol() bool {
 		}
 	}
 	d.planned = audience
-	return len(audience) > 0
+	return d.studio.wanted()
 }
 
 func (d *director) direct(ctx context.Context, source plan.Source, now time.Time) {

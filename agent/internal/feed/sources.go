@@ -9,7 +9,11 @@ import (
 	"github.com/passpad/passpad/capture"
 )
 
-const retryInterval = time.Second
+const (
+	retryInterval = time.Second
+	// cardAfter is how long a source has to give its first picture.
+	cardAfter = time.Second
+)
 
 // outage reports a failing stage once, however often it is retried.
 type outage struct {
@@ -74,11 +78,52 @@ func (w watchedStage) Frame(frame *capture.Frame) {
 	w.outage.end()
 }
 
+// SetBlank replaces the picture with a card and the sound with silence, or brings them back.
+func (s *Studio) SetBlank(blank bool) (changed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if changed = s.blank.Swap(blank) != blank; changed && s.endTake != nil {
+		s.endTake()
+	}
+	return changed
+}
+
+// Blank reports what SetBlank last set.
+func (s *Studio) Blank() bool { return s.blank.Load() }
+
+func (s *Studio) untilBlankChanges(ctx context.Context) (_ context.Context, blank bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ctx, s.endTake = context.WithCancel(ctx)
+	return ctx, s.blank.Load()
+}
+
 func (s *Studio) capturePictures(ctx context.Context, stage *stage) {
 	watch := &outage{log: s.cfg.Log, lost: "the picture is lost; retrying", back: "the picture is back", onChange: s.cfg.OnOutage}
 	defer watch.abandon()
-	watch.persist(ctx, func() error {
-		defer stage.clear() // a newcomer is never shown what a lost source left behind
-		return s.cfg.Pictures.StreamPictures(ctx, s.cfg.FPS, watchedStage{stage, watch})
-	})
+	defer stage.Frame(nil)
+	for ctx.Err() == nil {
+		ctx, blank := s.untilBlankChanges(ctx)
+		if blank {
+			watch.abandon()
+			stage.showCard(blankCard, true)
+			<-ctx.Done()
+			continue
+		}
+		watch.persist(ctx, func() error {
+			late := make(chan struct{})
+			timer := time.AfterFunc(cardAfter, func() {
+				defer close(late)
+				stage.showCard(waitingCard, false)
+			})
+			err := s.cfg.Pictures.StreamPictures(ctx, s.cfg.FPS, watchedStage{stage, watch})
+			if !timer.Stop() {
+				<-late
+			}
+			if ctx.Err() == nil { // nobody is shown what a lost source left behind
+				stage.showCard(waitingCard, true)
+			}
+			return err
+		})
+	}
 }

@@ -26,14 +26,35 @@ type stage struct {
 
 	mu      sync.Mutex
 	newest  shot
+	card    string // what the newest frame says, if it is one
 	motion  motion
 	waiting []chan<- struct{}
 }
 
 func (s *stage) Frame(frame *capture.Frame) {
 	s.mu.Lock()
+	s.replace(frame, "")
+}
+
+// showCard keeps the picture's size. Unless forced, it does not cover a source's frame.
+func (s *stage) showCard(text string, force bool) {
+	s.mu.Lock()
+	if s.card == text || !force && s.card == "" && s.newest.frame != nil {
+		s.mu.Unlock()
+		return
+	}
+	size := firstCardSize
+	if s.newest.frame != nil {
+		size = s.newest.size()
+	}
+	s.newest.cursor = capture.Cursor{}
+	s.replace(drawCard(text, size), text)
+}
+
+// replace is entered with the lock, and releases it.
+func (s *stage) replace(frame *capture.Frame, card string) {
 	stale := s.newest
-	s.newest.frame = frame
+	s.newest.frame, s.card = frame, card
 	s.newest.frames++
 	if frame != nil && (s.motion.add(frame, time.Now()) || stale.frame == nil || stale.size() != s.newest.size()) {
 		nudge(s.changed)
@@ -71,8 +92,6 @@ func (s *stage) watch(wake chan<- struct{}) (leave func()) {
 	}
 }
 
-func (s *stage) clear() { s.Frame(nil) }
-
 // take returns the newest shot, with a lease on its frame if there is one.
 func (s *stage) take() shot {
 	s.mu.Lock()
@@ -86,7 +105,7 @@ func (s *stage) take() shot {
 func (s *stage) area() image.Rectangle {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.newest.frame == nil {
+	if s.newest.frame == nil || s.card != "" {
 		return image.Rectangle{}
 	}
 	return image.Rectangle{Max: s.newest.size()}.Add(s.newest.frame.Origin)

@@ -40,7 +40,11 @@ type Studio struct {
 	changed chan struct{}
 	stage   atomic.Pointer[stage] // nil until the first broadcast
 
+	blank atomic.Bool
+
 	mu            sync.Mutex
+	endTake       context.CancelFunc
+	lastPeek      time.Time
 	subscriptions []*Subscription // replaced, never changed in place
 }
 
@@ -76,6 +80,12 @@ func (s *Studio) remove(sub *Subscription) {
 	nudge(s.changed)
 }
 
+func (s *Studio) wanted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.subscriptions) > 0 || time.Since(s.lastPeek) < peekLasts
+}
+
 func (s *Studio) audience() []*Subscription {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -85,7 +95,7 @@ func (s *Studio) audience() []*Subscription {
 // Run works until ctx ends.
 func (s *Studio) Run(ctx context.Context) {
 	for ctx.Err() == nil {
-		if len(s.audience()) > 0 {
+		if s.wanted() {
 			s.broadcast(ctx)
 			continue
 		}

@@ -33,9 +33,9 @@ func TestMouseLandsInTheSharedAreaAndOnlyWithTheRight(t *testing.T) {
 			p.send(gamepad.Packet{Type: gamepad.TypeMouse, Session: 1, Pointer: gamepad.Pointer{MotionX: x}})
 		}
 		p.send(click)
-		c.change(t, func(r *room.Room) error { return r.SetRights("p", 0) })
+		c.change(t, func(r *room.Room) error { return r.Change("p", room.Change{Rights: new(room.Rights(0))}) })
 		travel(500)
-		c.change(t, func(r *room.Room) error { return r.SetRights("p", room.Mouse) })
+		c.change(t, func(r *room.Room) error { return r.Change("p", room.Change{Rights: new(room.Mouse)}) })
 		travel(500)
 		travel(503)
 		if c.seen(); !slices.Equal(c.mouse, mouse{"to(1799,300)", "1 true", "1 false", "by(3,0)"}) {

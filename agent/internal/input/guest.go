@@ -74,9 +74,10 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 		g.receivePad(s, packet, now)
 	case gamepad.TypeMouse:
 		// Travel from before the right was given back is not played.
-		if move, newest := s.mouse.Receive(packet, now); newest && s.mouseBarred {
-			r.desk.move(gamepad.Movement{Place: move.Place}, packet.Pointer)
-		} else if newest {
+		if move, newest := s.mouse.Receive(packet, now); newest && r.deskOpen() {
+			if s.mouseBarred {
+				move = gamepad.Movement{Place: move.Place}
+			}
 			r.desk.move(move, packet.Pointer)
 		}
 		s.mouseBarred = false
@@ -90,12 +91,13 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 }
 
 func (g *Guest) receivePad(s *session, packet *gamepad.Packet, now time.Time) {
+	pressed := !s.isPad || packet.Pad.Buttons&^s.state.Buttons != 0
 	if !s.isPad {
 		s.isPad = true
 		g.link.Changed()
 	}
 	if s.pad.Receive(packet, now) && s.seat == nil {
-		g.findSeat(s, packet.Pad)
+		g.findSeat(s, pressed)
 	}
 }
 

@@ -43,13 +43,15 @@ type Router struct {
 	guests   map[string]*Guest
 	desk     desk
 	alarm    time.Time // when Run next wakes; zero for never
-	packet   gamepad.Packet
+	// frozen and unfocused stop all input, but for background pads.
+	frozen, unfocused, backgroundPads bool
+	packet                            gamepad.Packet
 }
 
 // NewRouter returns a router with nothing plugged.
 func NewRouter(cfg Config) *Router {
 	r := &Router{cfg: cfg, wake: make(chan struct{}, 1), sessions: map[gamepad.Session]*session{}, guests: map[string]*Guest{}}
-	r.desk = newDesk(&r.cfg)
+	r.desk, r.frozen, r.backgroundPads = newDesk(&r.cfg), cfg.Room.Frozen(), cfg.Room.Rules().BackgroundPads
 	for number := 1; number <= cfg.Seats; number++ {
 		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge, fault: fault{log: cfg.Log.With("seat", number), warning: "a pad takes no input"}})
 	}
@@ -104,18 +106,21 @@ func (r *Router) play(s *session, now time.Time) time.Time {
 	}
 	for more := true; more; {
 		if s.seat != nil && resumes.IsZero() {
-			s.seat.apply(s.state)
+			s.seat.apply(r.allowed(s))
 		}
 		var state gamepad.State
 		if state, more = s.pad.Next(now); more {
+			r.noteUse(s, state)
 			s.state = state
 		}
 	}
 	for key, down, ok := s.keys.Next(now); ok; key, down, ok = s.keys.Next(now) {
-		r.desk.keys.set(&s.heldKeys, key, down)
+		r.desk.keys.set(&s.heldKeys, key, down && r.deskOpen())
+		r.cfg.Room.Stir(s.guest.id)
 	}
 	for button, down, ok := s.mouse.Next(now); ok; button, down, ok = s.mouse.Next(now) {
-		r.desk.buttons.set(&s.heldButtons, button, down)
+		r.desk.buttons.set(&s.heldButtons, button, down && r.deskOpen())
+		r.cfg.Room.Stir(s.guest.id)
 	}
 	return sooner(sooner(resumes, s.pad.Deadline()), sooner(s.keys.Deadline(), s.mouse.Deadline()))
 }

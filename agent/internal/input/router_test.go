@@ -73,7 +73,7 @@ type player struct {
 }
 
 func (c *couch) join(id string, rights room.Rights) *player {
-	c.cfg.Room.Join(room.Guest{ID: id, Rights: rights})
+	_, _ = c.cfg.Room.Join(room.Guest{ID: id, Rights: rights})
 	p := &player{back: make(chan gamepad.Packet, 1000)}
 	p.Guest = c.Attach(id, Link{Changed: func() {}, Send: func(data []byte) {
 		var packet gamepad.Packet
@@ -180,6 +180,8 @@ func TestPadWithoutASeatGetsTheNextFreeOne(t *testing.T) {
 			t.Errorf("in a full room: %v", got)
 		}
 		a.leave()
+		b.pad(3, gamepad.State{})
+		time.Sleep(handoverPause)
 		b.pad(3, pressA)
 		time.Sleep(handoverPause)
 		if pads, _ := c.seen(); pads[1] != pressA || b.Pads()[0].Seat != 1 {

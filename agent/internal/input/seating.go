@@ -23,10 +23,18 @@ func (r *Router) Rearrange(change func() error, now time.Time) error {
 
 func (r *Router) reconcile(now time.Time) {
 	holders := r.cfg.Room.Holders()
+	r.frozen, r.backgroundPads = r.cfg.Room.Frozen(), r.cfg.Room.Rules().BackgroundPads
 	for _, s := range r.sessions {
 		rights := r.cfg.Room.Rights(s.guest.id)
 		if s.seat != nil && holders[s.seat.number-1] != s.guest.id {
 			s.unseat(now)
+		}
+		if s.withheld = r.cfg.Room.Withheld(s.guest.id); s.seat != nil && !now.Before(s.seat.pausedTill) {
+			s.seat.apply(r.allowed(s))
+		}
+		if !r.deskOpen() {
+			r.desk.keys.release(&s.heldKeys)
+			r.desk.buttons.release(&s.heldButtons)
 		}
 		if !rights.Has(room.Pad) {
 			s.pad, s.state = gamepad.PadReceiver{}, gamepad.State{}
@@ -57,7 +65,7 @@ func (g *Guest) fill(seat *seat) {
 
 // findSeat tries for one that the guest was handed, and then for a free one. A pad whose seat was taken away
 // asks for another only when it is used again.
-func (g *Guest) findSeat(s *session, state gamepad.State) {
+func (g *Guest) findSeat(s *session, pressed bool) {
 	r := g.router
 	for _, seat := range r.seats {
 		if seat.user == nil && r.cfg.Room.Holder(seat.number) == g.id {
@@ -65,17 +73,17 @@ func (g *Guest) findSeat(s *session, state gamepad.State) {
 			return
 		}
 	}
-	pressed := state.Buttons != 0
-	if s.displaced && (!pressed || s.state.Buttons != 0) {
+	if s.displaced && !pressed {
 		return
 	}
-	if number := r.cfg.Room.TakeSeat(g.id); number > 0 {
+	if number := r.cfg.Room.TakeSeat(g.id, pressed); number > 0 {
 		s.sit(r.seats[number-1])
 	}
 }
 
 func (s *session) sit(seat *seat) {
 	s.seat, s.displaced, seat.user = seat, false, s
+	s.withheld = s.guest.router.cfg.Room.Withheld(s.guest.id)
 	seat.plug()
 	s.guest.link.Changed()
 	s.guest.router.nudge()

@@ -61,7 +61,7 @@ func TestLosingTheKeyboardReleasesKeysAndLeavesThePad(t *testing.T) {
 		p := c.join("p", room.Pad|room.Keyboard)
 		p.pad(1, pressA)
 		p.holdW(2)
-		c.change(t, func(r *room.Room) error { return r.SetRights("p", room.Pad) })
+		c.change(t, func(r *room.Room) error { return r.Change("p", room.Change{Rights: new(room.Pad)}) })
 		p.holdW(2)
 		if pads, keys := c.seen(); pads[1] != pressA || !slices.Equal(keys, []bool{true, false}) {
 			t.Errorf("the game saw %v %v", pads, keys)

@@ -3,6 +3,7 @@ package input
 import (
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/gamepad"
 	"github.com/passpad/passpad/haptics"
@@ -28,6 +29,7 @@ type session struct {
 	// displaced says that the pad's seat was taken away.
 	displaced bool
 	pad       gamepad.PadReceiver
+	withheld  room.Controls
 	state     gamepad.State
 
 	keys        gamepad.KeyReceiver

@@ -43,7 +43,7 @@ func onePacket(tb testing.TB) func() time.Duration {
 		Room: room.New(1, func() {}), Seats: 1, Pads: pad, Log: slog.New(slog.DiscardHandler),
 		OnPlug: func(int, bool) {}, OnPad: func(int, gamepad.State) {},
 	})
-	r.cfg.Room.Join(room.Guest{ID: "p", Rights: room.Pad})
+	_, _ = r.cfg.Room.Join(room.Guest{ID: "p", Rights: room.Pad})
 	g := r.Attach("p", Link{Changed: func() {}, Send: func([]byte) {}})
 	packet, message, now := gamepad.Packet{Type: gamepad.TypePad, Session: 1}, make([]byte, 0, gamepad.MaxPacket), time.Now()
 	return func() time.Duration {

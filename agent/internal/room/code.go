@@ -44,6 +44,8 @@ func (c Code) Matches(typed string) bool {
 		subtle.ConstantTimeCompare([]byte(plainCode(string(c))), []byte(plainCode(typed))) == 1
 }
 
+func (c Code) digest() Digest { return hash(plainCode(string(c))) }
+
 func plainCode(typed string) string {
 	return strings.Map(func(r rune) rune {
 		switch r = unicode.ToUpper(r); {

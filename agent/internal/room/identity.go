@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"errors"
+	"net/netip"
 	"strings"
 	"time"
 )
@@ -18,10 +19,8 @@ type Digest [sha256.Size]byte
 
 func hash(secret string) Digest { return sha256.Sum256([]byte(secret)) }
 
-func (d Digest) matches(secret string) bool {
-	given := hash(secret)
-	return subtle.ConstantTimeCompare(d[:], given[:]) == 1
-}
+func (d Digest) equals(other Digest) bool   { return subtle.ConstantTimeCompare(d[:], other[:]) == 1 }
+func (d Digest) matches(secret string) bool { return d.equals(hash(secret)) }
 
 // MarshalText writes hex.
 func (d Digest) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, d[:]), nil }
@@ -44,10 +43,10 @@ func (r *Room) ownerOf(secret string) *Guest {
 }
 
 // NewGuest makes up a guest for a browser, and the token by which that browser is known again.
-func NewGuest(client, name string, link Link, rights Rights) (_ Guest, token string) {
+func NewGuest(client, name string, from netip.Addr, link Link, rights Rights) (_ Guest, token string) {
 	id := strings.ToLower(rand.Text()[:10])
 	token = newSecret(id)
-	return Guest{ID: id, Name: name, Rights: rights, Link: link, Client: hash(client), Token: hash(token)}, token
+	return Guest{ID: id, Name: name, Rights: rights, Link: link, Client: hash(client), Token: hash(token), Network: Network(from)}, token
 }
 
 // Recognise returns the ID of the guest, present or departed, whose browser and token these are.

@@ -2,6 +2,7 @@ package room
 
 import (
 	"encoding/json"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,9 +11,9 @@ import (
 )
 
 func seated(r *Room, client string) (id, token string) {
-	guest, token := NewGuest(client, "", PlayLink, Pad)
+	guest, token := NewGuest(client, "", netip.Addr{}, PlayLink, Pad)
 	r.Join(guest)
-	r.TakeSeat(guest.ID)
+	r.TakeSeat(guest.ID, true)
 	return guest.ID, token
 }
 
@@ -49,12 +50,12 @@ func TestRecordsHoldNoSecretAndBringBackSeatsAndClaims(t *testing.T) {
 	second, token := seated(before, "secret client")
 	third, _ := seated(before, "three")
 	before.Lapse(first)
-	data, err := json.Marshal(before.Records())
+	data, err := json.Marshal(before.Memory())
 	if err != nil || strings.Contains(string(data), token[len(second):]) || strings.Contains(string(data), "secret client") {
 		t.Fatalf("saved %s, %v", data, err)
 	}
 
-	var records []Record
+	var records Memory
 	if err := json.Unmarshal(data, &records); err != nil {
 		t.Fatal(err)
 	}
@@ -64,8 +65,8 @@ func TestRecordsHoldNoSecretAndBringBackSeatsAndClaims(t *testing.T) {
 		t.Errorf("recognised %q; seats %q", id, after.Holders())
 	}
 	after.Return(first)
-	if _, ok := after.Return(third); !ok || !slices.Equal(after.Holders(), []string{first, second}) {
-		t.Errorf("returned %v; seats %q", ok, after.Holders())
+	if _, err := after.Return(third); err != nil || !slices.Equal(after.Holders(), []string{first, second}) {
+		t.Errorf("returned %v; seats %q", err, after.Holders())
 	}
 }
 
@@ -77,7 +78,7 @@ func TestPassersByDoNotCrowdOutAClaim(t *testing.T) {
 		r.Join(Guest{ID: strconv.Itoa(i)})
 		r.Lapse(strconv.Itoa(i))
 	}
-	if r.Return(id); r.Holder(1) != id || len(r.Records()) > maxDeparted {
-		t.Errorf("seat 1 is %q's, and %d are remembered", r.Holder(1), len(r.Records()))
+	if r.Return(id); r.Holder(1) != id || len(r.Memory().Guests) > maxDeparted {
+		t.Errorf("seat 1 is %q's, and %d are remembered", r.Holder(1), len(r.Memory().Guests))
 	}
 }

@@ -2,10 +2,7 @@ package room
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 )
 
 // Rights is a set of things that a guest may do. A watcher has none.
@@ -18,51 +15,26 @@ const (
 	Mouse
 )
 
-var rightNames = []string{"pad", "keyboard", "mouse"}
+var rightNames = names{"right", []string{"pad", "keyboard", "mouse"}}
 
 // ParseRights reads a list such as "pad,keyboard", in any case and with any spacing.
 func ParseRights(list string) (Rights, error) {
-	return rightsNamed(strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }))
-}
-
-func rightsNamed(names []string) (Rights, error) {
-	var rights Rights
-	for _, name := range names {
-		bit := slices.Index(rightNames, strings.ToLower(name))
-		if bit < 0 {
-			return 0, fmt.Errorf("%q is not a right: choose from %s", name, strings.Join(rightNames, ", "))
-		}
-		rights |= 1 << bit
-	}
-	return rights, nil
+	bits, err := rightNames.parse(splitList(list))
+	return Rights(bits), err
 }
 
 // Has reports whether r includes all of want.
 func (r Rights) Has(want Rights) bool { return r&want == want }
 
-func (r Rights) names() []string {
-	names := []string{}
-	for bit, name := range rightNames {
-		if r.Has(1 << bit) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
 // String is the form that ParseRights reads.
-func (r Rights) String() string { return strings.Join(r.names(), ",") }
+func (r Rights) String() string { return strings.Join(rightNames.of(uint32(r)), ",") }
 
 // MarshalJSON writes a list of names.
-func (r Rights) MarshalJSON() ([]byte, error) { return json.Marshal(r.names()) }
+func (r Rights) MarshalJSON() ([]byte, error) { return json.Marshal(rightNames.of(uint32(r))) }
 
 // UnmarshalJSON reads a list of names.
 func (r *Rights) UnmarshalJSON(data []byte) error {
-	var names []string
-	if err := json.Unmarshal(data, &names); err != nil {
-		return err
-	}
-	rights, err := rightsNamed(names)
-	*r = rights
+	bits, err := rightNames.parseJSON(data)
+	*r = Rights(bits)
 	return err
 }

@@ -1,11 +1,13 @@
-// Package room keeps who is in the room, what each may do, and who holds which seat. It does no I/O.
+// Package room keeps who is in the room, what each may do, and who holds which seat or waits for one. It does no I/O.
 package room
 
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"slices"
 	"sync"
+	"time"
 )
 
 // MaxGuests bounds players and watchers together: each costs the host an upload.
@@ -22,22 +24,34 @@ type Link string
 
 // The links.
 const (
-	PlayLink  Link = "play"
-	WatchLink Link = "watch"
+	PlayLink      Link = "play"
+	WatchLink     Link = "watch"
+	InviteLink    Link = "invite"
+	ModeratorLink Link = "moderator"
+	OverlayLink   Link = "overlay"
 )
 
 // Guest is one browser in the room. Its JSON is what the state folder keeps.
 type Guest struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Rights Rights `json:"rights"`
-	Link   Link   `json:"link"`
-	Client Digest `json:"client"`
-	Token  Digest `json:"token"`
+	ID      string       `json:"id"`
+	Name    string       `json:"name"`
+	Rights  Rights       `json:"rights"`
+	Link    Link         `json:"link"`
+	Client  Digest       `json:"client"`
+	Token   Digest       `json:"token"`
+	Network netip.Prefix `json:"network"`
+	// OutsideID is who an invite's maker knows the guest as.
+	OutsideID string    `json:"outside_id,omitempty"`
+	Approved  bool      `json:"approved,omitempty"`
+	Withhold  *Controls `json:"withhold,omitempty"`
+	Removed   bool      `json:"removed,omitempty"`
+	// Knocking says that the guest waits to be admitted, and meanwhile gets nothing.
+	Knocking bool `json:"-"`
 	// Away says that the guest has dropped, and that their seats are held.
 	Away bool `json:"-"`
 
 	ticket ticket
+	invite Digest
 }
 
 // Room is safe for concurrent use.
@@ -50,11 +64,22 @@ type Room struct {
 	departed []*Guest // those who may yet return, the longest gone first
 	seats    []seat
 	arrived  int
+	rules    Rules
+	frozen   bool
+	bans     []Ban
+	invites  []Invite
+
+	queue   []*waiter
+	cooling []cooling
+	// The clock was last moved at wound. It never reads 0, which stands for no time.
+	clock   time.Duration
+	wound   time.Time
+	stopped bool
 }
 
 // New returns an empty room. It calls changed, which does not block or call the room, after each change.
 func New(seats int, changed func()) *Room {
-	return &Room{changed: changed, byID: map[string]*Guest{}, seats: make([]seat, seats)}
+	return &Room{changed: changed, byID: map[string]*Guest{}, seats: make([]seat, seats), rules: DefaultRules(), clock: 1}
 }
 
 // edit takes the lock for a change, until the function that it returns is called.
@@ -66,29 +91,27 @@ func (r *Room) edit() (done func()) {
 	}
 }
 
-// Join admits a guest under a cleaned form of their name, unless the room is full.
-func (r *Room) Join(guest Guest) (Guest, bool) {
+// Join admits a guest under a cleaned form of their name, or has them knock.
+func (r *Room) Join(guest Guest) (Guest, error) {
 	defer r.edit()()
-	if !r.fits(guest.Rights) {
-		return Guest{}, false
+	guest.Knocking = r.rules.Ask && guest.Link == PlayLink
+	invite := slices.IndexFunc(r.invites, func(i Invite) bool { return i.Code == guest.invite })
+	switch {
+	case r.banned(&guest, true):
+		return Guest{}, ErrBanned
+	case !r.fits(&guest):
+		return Guest{}, ErrFull
+	case guest.Link == InviteLink && invite < 0:
+		return Guest{}, ErrNoGuest
+	case guest.Link == InviteLink:
+		r.invites = slices.Delete(r.invites, invite, invite+1)
 	}
 	r.arrived++
 	if guest.Name = cleanName(guest.Name); guest.Name == "" {
 		guest.Name = fmt.Sprintf("Guest %d", r.arrived)
 	}
 	r.enter(&guest)
-	return guest, true
-}
-
-// fits keeps watchers out of the places that players need.
-func (r *Room) fits(rights Rights) bool {
-	watchers := 0
-	for _, guest := range r.guests {
-		if guest.Rights == 0 {
-			watchers++
-		}
-	}
-	return len(r.guests) < MaxGuests && (rights != 0 || watchers < MaxGuests-len(r.seats))
+	return guest, nil
 }
 
 func (r *Room) enter(guest *Guest) {
@@ -105,16 +128,22 @@ func (r *Room) Leave(id string) {
 func (r *Room) exit(id string) {
 	r.guests = slices.DeleteFunc(r.guests, func(g *Guest) bool { return g.ID == id })
 	delete(r.byID, id)
+	r.dequeue(id)
 }
 
-// Guest returns one who is in the room, or else the zero value.
+// Guest returns one who is in the room, with the rights that they have now, or else the zero value.
 func (r *Room) Guest(id string) Guest {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if guest := r.byID[id]; guest != nil {
-		return *guest
+	return r.guest(id)
+}
+
+func (r *Room) guest(id string) (guest Guest) {
+	if found := r.byID[id]; found != nil {
+		guest = *found
+		guest.Rights = r.rights(id)
 	}
-	return Guest{}
+	return guest
 }
 
 // Rights returns what a guest may do now: nothing, once they have left.
@@ -125,39 +154,52 @@ func (r *Room) Rights(id string) Rights {
 }
 
 func (r *Room) rights(id string) Rights {
-	if guest := r.byID[id]; guest != nil {
+	switch guest := r.byID[id]; {
+	case guest == nil || guest.Knocking:
+		return 0
+	case r.seatOf(id) >= 0:
+		return guest.Rights | Pad
+	default:
 		return guest.Rights
 	}
-	return 0
 }
 
-// SetRights changes what a guest may do. Without the pad they hold no seat.
-func (r *Room) SetRights(id string, rights Rights) error {
+// Change is what the streamer can alter about a guest. A nil field stays as it is.
+type Change struct {
+	// Rights without the pad take the guest's seats too.
+	Rights *Rights `json:"rights"`
+	// Withhold replaces what the rules withhold from this guest.
+	Withhold *Controls `json:"withhold"`
+	// Approved lets the guest's own name be shown on the stream.
+	Approved *bool `json:"approved"`
+}
+
+// Change alters a guest.
+func (r *Room) Change(id string, change Change) error {
 	defer r.edit()()
 	guest := r.byID[id]
 	if guest == nil {
 		return ErrNoGuest
 	}
-	if guest.Rights = rights; !rights.Has(Pad) {
-		r.freeSeats(id)
+	if change.Rights != nil {
+		if guest.Rights = *change.Rights; !guest.Rights.Has(Pad) {
+			r.freeSeats(id)
+		}
+	}
+	if change.Withhold != nil {
+		guest.Withhold = new(*change.Withhold)
+	}
+	if change.Approved != nil {
+		guest.Approved = *change.Approved
 	}
 	return nil
 }
 
-// Rename takes the name that a returning guest now gives, if they give one.
+// Rename takes the name that a returning guest now gives, unless an invite named them. A new one is not approved.
 func (r *Room) Rename(id, name string) {
 	defer r.edit()()
-	if guest, name := r.byID[id], cleanName(name); guest != nil && name != "" {
-		guest.Name = name
+	guest, name := r.byID[id], cleanName(name)
+	if guest != nil && name != "" && name != guest.Name && (guest.Link != InviteLink || !guest.Approved) {
+		guest.Name, guest.Approved = name, false
 	}
-}
-
-// Snapshot returns the guests in order of arrival, and each seat's holder.
-func (r *Room) Snapshot() (guests []Guest, holders []string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, guest := range r.guests {
-		guests = append(guests, *guest)
-	}
-	return guests, r.holders()
 }

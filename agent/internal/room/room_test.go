@@ -27,7 +27,7 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 					t.Skip()
 				}
 				rights := rapid.SampledFrom([]Rights{0, Pad, Keyboard, Pad | Mouse}).Draw(t, "rights")
-				if guest, ok := r.Join(Guest{ID: strconv.Itoa(next), Rights: rights}); ok {
+				if guest, err := r.Join(Guest{ID: strconv.Itoa(next), Rights: rights}); err == nil {
 					present[guest.ID] = rights
 				}
 			},
@@ -53,8 +53,8 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 			"return": func(t *rapid.T) {
 				id := someone(t)
 				rights, known := departed[id]
-				if _, ok := r.Return(id); ok != known {
-					t.Fatalf("returned: %v", ok)
+				if _, err := r.Return(id); (err == nil) != known {
+					t.Fatalf("returned: %v", err)
 				}
 				if delete(departed, id); known {
 					present[id] = rights
@@ -69,7 +69,7 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 				if free := slices.Index(holders, ""); free >= 0 && present[id].Has(Pad) {
 					holders[free], claims[free], want = id, "", free+1
 				}
-				if got := r.TakeSeat(id); got != want {
+				if got := r.TakeSeat(id, false); got != want {
 					t.Fatalf("seat %d, want %d", got, want)
 				}
 			},
@@ -86,10 +86,10 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 				if other := slices.Index(holders, id); other >= 0 {
 					holders[other] = holders[seat-1]
 				}
-				holders[seat-1], claims[seat-1], present[id] = id, "", present[id]|Pad
+				holders[seat-1], claims[seat-1] = id, ""
 			},
 			"": func(t *rapid.T) {
-				if guests, got := r.Snapshot(); len(guests) != len(present) || !slices.Equal(got, holders) {
+				if guests, got := r.View().Guests, r.Holders(); len(guests) != len(present) || !slices.Equal(got, holders) {
 					t.Fatalf("room %v %q, want %v %q", guests, got, present, holders)
 				}
 			},
@@ -101,7 +101,7 @@ func TestWatchersLeaveRoomForPlayers(t *testing.T) {
 	r := New(4, func() {})
 	admitted := func(rights Rights) (n int) {
 		for i := range 100 {
-			if _, ok := r.Join(Guest{ID: rights.String() + strconv.Itoa(i), Rights: rights}); ok {
+			if _, err := r.Join(Guest{ID: rights.String() + strconv.Itoa(i), Rights: rights}); err == nil {
 				n++
 			}
 		}

@@ -3,23 +3,44 @@ package room
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 type seat struct {
+	// locked keeps a seat as it is: nobody takes it, and its turn does not end.
+	locked bool
+	tenure
+}
+
+// tenure is one guest's time in a seat. Its times are on the room's clock.
+type tenure struct {
 	holder string // empty while free
 	// claimant lost the seat by staying away. It is theirs again on their return, unless it was taken meanwhile.
 	claimant string
+
+	// Taking a seat and using it read no clock: Advance does that for them.
+	stamped, stirred bool
+	began, lastUsed  time.Duration
+	// ends is 0 while nobody waits for the turn to end.
+	ends   time.Duration
+	warned bool
 }
+
+func (s seat) open() bool { return s.holder == "" && !s.locked }
 
 func (r *Room) seatOf(id string) int {
 	return slices.IndexFunc(r.seats, func(s seat) bool { return s.holder == id })
 }
 
+// sit takes an index, and the empty ID to free it.
+func (r *Room) sit(at int, id string) {
+	r.seats[at].tenure = tenure{holder: id}
+	r.dequeue(id)
+}
+
 func (r *Room) freeSeats(id string) {
-	for i := range r.seats {
-		if r.seats[i].holder == id {
-			r.seats[i] = seat{}
-		}
+	for at := r.seatOf(id); at >= 0 && id != ""; at = r.seatOf(id) {
+		r.sit(at, "")
 	}
 }
 
@@ -45,17 +66,60 @@ func (r *Room) Holder(seat int) string {
 	return r.seats[seat-1].holder
 }
 
-// TakeSeat gives a guest the lowest free seat, counted from 1. It returns 0 if none is free, or if they may not play.
-func (r *Room) TakeSeat(id string) int {
+// TakeSeat gives a guest with a pad of their own the lowest free seat, counted from 1, unless it is owed to
+// someone ahead of them in the queue. Otherwise it returns 0. A press also puts them in the queue, or says that
+// they are ready.
+func (r *Room) TakeSeat(id string, pressed bool) int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	free := r.seatOf("")
-	if free < 0 || !r.rights(id).Has(Pad) {
+	guest := r.byID[id]
+	if guest == nil || guest.Knocking || !guest.Rights.Has(Pad) || r.frozen {
 		return 0
 	}
-	r.seats[free] = seat{holder: id}
-	r.changed()
-	return free + 1
+	free, waiting := slices.IndexFunc(r.seats, seat.open), r.waiter(id)
+	if free >= 0 && (pressed || waiting == nil) && r.unclaimedSeats(id) > 0 {
+		r.sit(free, id)
+		r.changed()
+		return free + 1
+	}
+	switch {
+	case !pressed || r.seatOf(id) >= 0:
+	case waiting == nil:
+		r.queue = append(r.queue, &waiter{guest: guest, eager: true})
+		r.changed()
+	default:
+		r.confirm(waiting)
+	}
+	return 0
+}
+
+// unclaimedSeats is how many are free beyond those that the queue ahead of a guest will take.
+func (r *Room) unclaimedSeats(id string) (count int) {
+	for _, seat := range r.seats {
+		if seat.open() {
+			count++
+		}
+	}
+	for _, w := range r.queue {
+		if w.guest.ID == id || count <= 0 {
+			break
+		}
+		if r.eligible(w) {
+			count--
+		}
+	}
+	return count
+}
+
+// Stir notes that a guest is using their controls.
+func (r *Room) Stir(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.seats {
+		if r.seats[i].holder == id {
+			r.seats[i].stirred = true
+		}
+	}
 }
 
 // CheckSeat returns an error unless the room has such a seat.
@@ -66,24 +130,35 @@ func (r *Room) CheckSeat(number int) error {
 	return nil
 }
 
-// GiveSeat hands a seat to a guest, with the right to a pad, or frees it for the empty ID.
-// If the guest has another seat, this one's holder gets that.
+// GiveSeat hands a seat to a guest, or frees it for the empty ID. A watcher is lent a pad for as long as they
+// hold it. If the guest has another seat, this one's holder gets that.
 func (r *Room) GiveSeat(number int, id string) error {
 	if err := r.CheckSeat(number); err != nil {
 		return err
 	}
 	defer r.edit()()
-	given := &r.seats[number-1]
-	if id != "" && id != given.holder {
-		guest := r.byID[id]
-		if guest == nil {
+	holder := r.seats[number-1].holder
+	if id == holder {
+		return nil
+	}
+	if id != "" {
+		if guest := r.byID[id]; guest == nil || guest.Knocking {
 			return ErrNoGuest
 		}
-		guest.Rights |= Pad
 		if other := r.seatOf(id); other >= 0 {
-			r.seats[other] = seat{holder: given.holder}
+			r.sit(other, holder)
 		}
 	}
-	*given = seat{holder: id}
+	r.sit(number-1, id)
+	return nil
+}
+
+// LockSeat keeps a seat as it is, held or free, until it is unlocked or given.
+func (r *Room) LockSeat(number int, locked bool) error {
+	if err := r.CheckSeat(number); err != nil {
+		return err
+	}
+	defer r.edit()()
+	r.seats[number-1].locked = locked
 	return nil
 }

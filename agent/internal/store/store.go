@@ -28,12 +28,21 @@ type State struct {
 	// Scope says what the links opened: the source and the rights.
 	Scope string `json:"scope"`
 	// Alive is when the host was last known to run.
-	Alive time.Time `json:"alive"`
-	Play  room.Code `json:"play"`
-	Watch room.Code `json:"watch"`
+	Alive     time.Time `json:"alive"`
+	Play      room.Code `json:"play"`
+	Watch     room.Code `json:"watch"`
+	Moderator room.Code `json:"moderator"`
+	// Overlay outlives the links too, since it is written into the streamer's scenes.
+	Overlay room.Code `json:"overlay"`
 	// Key is the seed of the host's Ed25519 key. It outlives the links.
-	Key    []byte        `json:"key"`
-	Guests []room.Record `json:"guests"`
+	Key []byte `json:"key"`
+	room.Memory
+	Blank bool `json:"blank,omitempty"`
+	// Rules are those that were in force, and GivenRules those that the host was started with.
+	Rules      *room.Rules `json:"rules,omitempty"`
+	GivenRules *room.Rules `json:"given_rules,omitempty"`
+	// Reach is what the streamer last chose in the console.
+	Reach json.RawMessage `json:"reach,omitempty"`
 }
 
 // Resume returns the state to run with: the saved links and guests after a short break in the same scope, or
@@ -41,7 +50,12 @@ type State struct {
 func (s State) Resume(scope string, keep bool, now time.Time) State {
 	stale := s.Scope != scope || now.Sub(s.Alive).Abs() > maxDowntime
 	if stale && !keep || !s.Play.Valid() || !s.Watch.Valid() {
-		s.Play, s.Watch, s.Guests = room.NewCode(), room.NewCode(), nil
+		s = State{Play: room.NewCode(), Watch: room.NewCode(), Overlay: s.Overlay, Key: s.Key, Memory: room.Memory{Bans: s.Bans}, Reach: s.Reach}
+	}
+	for _, code := range []*room.Code{&s.Moderator, &s.Overlay} {
+		if !code.Valid() {
+			*code = room.NewCode()
+		}
 	}
 	if len(s.Key) != ed25519.SeedSize {
 		s.Key = make([]byte, ed25519.SeedSize)

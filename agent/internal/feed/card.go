@@ -1,0 +1,35 @@
+package feed
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"time"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/passpad/passpad/capture"
+)
+
+// A card is drawn into the stream itself, so that every kind of viewer gets it.
+const waitingCard, blankCard = "Waiting for the game", "Back in a moment"
+
+var firstCardSize = image.Pt(1280, 720)
+
+func drawCard(text string, size image.Point) *capture.Frame {
+	// Frames hold blue first.
+	ground, ink := color.RGBA{0x13, 0x0e, 0x0c, 0xff}, color.RGBA{0xbd, 0xab, 0xa2, 0xff}
+	card := image.NewRGBA(image.Rectangle{Max: size})
+	draw.Draw(card, card.Rect, image.NewUniform(ground), image.Point{}, draw.Src)
+	outlines, _ := opentype.Parse(gomedium.TTF) // built in, and sound
+	if face, err := opentype.NewFace(outlines, &opentype.FaceOptions{Size: float64(min(size.X/16, size.Y/12)), DPI: 72}); err == nil {
+		pen := font.Drawer{Dst: card, Src: image.NewUniform(ink), Face: face}
+		pen.Dot = fixed.Point26_6{X: (fixed.I(size.X) - pen.MeasureString(text)) / 2, Y: (fixed.I(size.Y) + face.Metrics().CapHeight) / 2}
+		pen.DrawString(text)
+	}
+	frame := &capture.Frame{Pix: card.Pix, Stride: card.Stride, Width: size.X, Height: size.Y, Captured: time.Now(), Damage: card.Rect}
+	return frame.Lease(nil)
+}

@@ -1,0 +1,146 @@
+package input
+
+import (
+	"log/slog"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/gamepad"
+	_ "github.com/passpad/passpad/internal/rig/seeded"
+)
+
+// crowd works a room and its router by hand. Each guest signs their pad with their number, in its left stick.
+type crowd struct {
+	*Router
+	room   *room.Room
+	now    time.Time
+	guests []*Guest
+	seq    uint16
+}
+
+func (c *crowd) someone(t *rapid.T) (int, string) {
+	if len(c.guests) == 0 {
+		t.Skip()
+	}
+	n := rapid.IntRange(1, len(c.guests)).Draw(t, "guest")
+	return n, strconv.Itoa(n)
+}
+
+func (c *crowd) rearrange(change func()) {
+	_ = c.Rearrange(func() error { change(); return nil }, c.now)
+}
+
+func (c *crowd) queue() (ids []string) {
+	for _, place := range c.room.View().Queue {
+		ids = append(ids, place.Guest.ID)
+	}
+	return ids
+}
+
+// advance checks that whoever is seated was near enough the front for a seat of their own.
+func (c *crowd) advance(t *rapid.T) {
+	queue := c.queue()
+	c.rearrange(func() {
+		notices, _ := c.room.Advance(c.now)
+		for _, n := range notices {
+			if n.What == room.Seated && !slices.Contains(queue[:min(len(queue), len(c.seats))], n.Guest) {
+				t.Fatalf("%s was seated from the queue %v", n.Guest, queue)
+			}
+			if n.What == room.Seated || n.What == room.Silent {
+				queue = slices.DeleteFunc(queue, func(id string) bool { return id == n.Guest })
+			}
+		}
+	})
+	if after := c.queue(); len(after) < len(queue) || !slices.Equal(after[:len(queue)], queue) {
+		t.Fatalf("the queue %v became %v", queue, after)
+	}
+	c.tick(c.now)
+}
+
+func newCrowd(t *rapid.T) *crowd {
+	seats := rapid.IntRange(1, 3).Draw(t, "seats")
+	c := &crowd{room: room.New(seats, func() {}), now: time.Unix(1000, 0)}
+	_ = c.room.SetRules(room.Rules{Turn: 5 * time.Second, Ready: 2 * time.Second, Idle: 8 * time.Second, PerAddress: 1})
+	signed, neutralSince := make([]int16, seats+1), make([]time.Time, seats+1)
+	c.Router = NewRouter(Config{
+		Room: c.room, Seats: seats, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {},
+		OnPad: func(seat int, state gamepad.State) {
+			switch {
+			case state == gamepad.State{}:
+				neutralSince[seat] = c.now
+				return
+			case strconv.Itoa(int(state.LX)) != c.room.Holder(seat) || c.room.Frozen():
+				t.Fatalf("guest %d moved seat %d", state.LX, seat)
+			case signed[seat] != 0 && signed[seat] != state.LX && (neutralSince[seat].IsZero() || c.now.Sub(neutralSince[seat]) < handoverPause):
+				t.Fatalf("seat %d went from %d to %d with no pause", seat, signed[seat], state.LX)
+			}
+			signed[seat], neutralSince[seat] = state.LX, time.Time{}
+		},
+	})
+	return c
+}
+
+func TestWhateverHappensSeatsHaveOneHolderTheQueueKeepsItsOrderAndHandoversAreNeutral(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCrowd(t)
+		seat := rapid.IntRange(1, len(c.seats))
+		about := func(act func(t *rapid.T, n int, id string)) func(*rapid.T) {
+			return func(t *rapid.T) {
+				n, id := c.someone(t)
+				act(t, n, id)
+			}
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"join": func(t *rapid.T) {
+				id := strconv.Itoa(len(c.guests) + 1)
+				_, _ = c.room.Join(room.Guest{ID: id, Rights: rapid.SampledFrom([]room.Rights{0, room.Pad}).Draw(t, "rights")})
+				c.guests = append(c.guests, c.Attach(id, Link{Send: func([]byte) {}, Changed: func() {}}))
+				_ = c.room.Raise(id, c.now)
+			},
+			"press": about(func(t *rapid.T, n int, id string) {
+				c.seq++
+				packet := gamepad.Packet{Seq: c.seq, Type: gamepad.TypePad, Session: gamepad.Session(2*n + rapid.IntRange(0, 1).Draw(t, "pad"))}
+				packet.Pad = gamepad.State{LX: int16(n), Buttons: gamepad.A << (c.seq % 2)}
+				message, _ := packet.AppendBinary(nil)
+				c.guests[n-1].Receive(message, c.now)
+				c.room.Confirm(id)
+			}),
+			"drop": about(func(_ *rapid.T, n int, id string) {
+				c.guests[n-1].Reset(c.now)
+				c.room.Lapse(id)
+			}),
+			"return": about(func(_ *rapid.T, _ int, id string) { _, _ = c.room.Return(id) }),
+			"raise":  about(func(_ *rapid.T, _ int, id string) { _ = c.room.Raise(id, c.now) }),
+			"lower":  about(func(_ *rapid.T, _ int, id string) { c.rearrange(func() { _ = c.room.Lower(id, c.now) }) }),
+			"remove": about(func(_ *rapid.T, _ int, id string) { c.rearrange(func() { _ = c.room.Remove(id, false) }) }),
+			"swap": about(func(t *rapid.T, _ int, id string) {
+				c.rearrange(func() { _ = c.room.GiveSeat(seat.Draw(t, "seat"), id) })
+			}),
+			"skip": func(*rapid.T) { c.rearrange(func() { _, _, _ = c.room.Skip(0, c.now) }) },
+			"lock": func(t *rapid.T) { _ = c.room.LockSeat(seat.Draw(t, "seat"), rapid.IntRange(0, 3).Draw(t, "lock") == 3) },
+			"freeze": func(t *rapid.T) {
+				c.rearrange(func() { c.room.SetFrozen(rapid.IntRange(0, 3).Draw(t, "freeze") == 3) })
+			},
+			"tick": func(t *rapid.T) {
+				c.now = c.now.Add(rapid.SampledFrom([]time.Duration{10, 60, 1000, 3000}).Draw(t, "ms") * time.Millisecond)
+			},
+			"": func(t *rapid.T) {
+				c.advance(t)
+				users, queue := map[int]int{}, c.queue()
+				for _, s := range c.sessions {
+					if s.seat == nil {
+						continue
+					}
+					if users[s.seat.number]++; users[s.seat.number] > 1 || c.room.Holder(s.seat.number) != s.guest.id || slices.Contains(queue, s.guest.id) {
+						t.Fatalf("seat %d is used by %s; holders %q, queue %q", s.seat.number, s.guest.id, c.room.Holders(), queue)
+					}
+				}
+			},
+		})
+	})
+}

@@ -1,0 +1,153 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Why a hand cannot be raised. The texts are for the guest.
+var (
+	errSeated     = errors.New("you already have a seat")
+	errInviteOnly = errors.New("the queue is for invited guests: ask the streamer for an invite")
+	errTwice      = errors.New("you are already in the queue or in a seat, in another tab or browser")
+	errCrowded    = errors.New("too many from your network are in the queue: try again after their turns")
+)
+
+// waiter is a place in the queue. Its times are on the room's clock.
+type waiter struct {
+	guest   *Guest
+	stamped bool
+	since   time.Duration
+	// eager says that the guest has only just asked, so that a free seat needs no check.
+	eager bool
+	// called says that the streamer has made way for a watcher, though seats do not rotate.
+	called bool
+	// answerBy is 0 until the guest is asked whether they are ready.
+	answerBy time.Duration
+	ready    bool
+}
+
+// cooling is someone who may not queue again yet.
+type cooling struct {
+	guest Guest
+	ends  time.Duration
+}
+
+func (r *Room) waiter(id string) *waiter {
+	if at := slices.IndexFunc(r.queue, func(w *waiter) bool { return w.guest.ID == id }); at >= 0 {
+		return r.queue[at]
+	}
+	return nil
+}
+
+func (r *Room) dequeue(id string) {
+	r.queue = slices.DeleteFunc(r.queue, func(w *waiter) bool { return w.guest.ID == id })
+}
+
+func (r *Room) eligible(w *waiter) bool {
+	return r.rules.Turn > 0 || w.called || w.guest.Rights.Has(Pad)
+}
+
+func (r *Room) cool(guest *Guest) {
+	if r.rules.Cooldown > 0 {
+		r.cooling = append(r.cooling, cooling{*guest, r.clock + r.rules.Cooldown})
+	}
+}
+
+// Raise puts a guest at the back of the queue, if the rules against stuffing it allow.
+func (r *Room) Raise(id string, now time.Time) error { return r.enqueue(id, true, now) }
+
+// Enqueue does so whatever the rules say, for the streamer.
+func (r *Room) Enqueue(id string, now time.Time) error { return r.enqueue(id, false, now) }
+
+func (r *Room) enqueue(id string, ownWish bool, now time.Time) error {
+	defer r.edit()()
+	r.wind(now)
+	guest := r.byID[id]
+	switch {
+	case guest == nil || guest.Knocking:
+		return ErrNoGuest
+	case r.seatOf(id) >= 0:
+		return errSeated
+	case r.waiter(id) != nil:
+		return nil
+	case ownWish && !guest.Rights.Has(Pad):
+		if err := r.mayQueue(guest); err != nil {
+			return err
+		}
+	}
+	r.queue = append(r.queue, &waiter{guest: guest, eager: ownWish})
+	return nil
+}
+
+func (r *Room) mayQueue(guest *Guest) error {
+	if r.rules.InviteOnly && guest.Link != InviteLink {
+		return errInviteOnly
+	}
+	neighbours := 0
+	for _, c := range r.cooling {
+		if guest.samePerson(&c.guest) {
+			return fmt.Errorf("you can join the queue again in %d s", (c.ends-r.clock)/time.Second+1)
+		}
+		if guest.sameNetwork(&c.guest) {
+			neighbours++
+		}
+	}
+	var others []*Guest
+	for _, w := range r.queue {
+		others = append(others, w.guest)
+	}
+	for _, seat := range r.seats {
+		if holder := r.byID[seat.holder]; holder != nil && !holder.Rights.Has(Pad) {
+			others = append(others, holder)
+		}
+	}
+	for _, other := range others {
+		if guest.OutsideID != "" && guest.OutsideID == other.OutsideID {
+			return errTwice
+		}
+		if guest.sameNetwork(other) {
+			neighbours++
+		}
+	}
+	if neighbours >= r.rules.PerAddress {
+		return errCrowded
+	}
+	return nil
+}
+
+// Lower takes a guest out of the queue, or gives up a seat that was lent to them.
+func (r *Room) Lower(id string, now time.Time) error {
+	defer r.edit()()
+	r.wind(now)
+	guest := r.byID[id]
+	switch {
+	case guest == nil:
+		return ErrNoGuest
+	case r.waiter(id) != nil:
+		r.dequeue(id)
+		r.cool(guest)
+	case r.seatOf(id) >= 0 && !guest.Rights.Has(Pad):
+		r.freeSeats(id)
+		r.cool(guest)
+	}
+	return nil
+}
+
+// Confirm answers a "Ready?". It does nothing before that is asked.
+func (r *Room) Confirm(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if w := r.waiter(id); w != nil {
+		r.confirm(w)
+	}
+}
+
+func (r *Room) confirm(w *waiter) {
+	if w.answerBy != 0 && !w.ready {
+		w.ready = true
+		r.changed()
+	}
+}

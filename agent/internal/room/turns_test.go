@@ -1,0 +1,180 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// party is a room with one seat and 5 s turns. Those who are awake play, and answer when asked.
+type party struct {
+	*Room
+	now   time.Time
+	awake map[string]bool
+	log   []string
+}
+
+func newParty(t *testing.T, ids string, change func(*Rules)) *party {
+	t.Helper()
+	p := &party{Room: New(1, func() {}), now: time.Unix(0, 0), awake: map[string]bool{}}
+	rules := DefaultRules()
+	rules.Turn, rules.Ready = 5*time.Second, 2*time.Second
+	change(&rules)
+	if err := p.SetRules(rules); err != nil {
+		t.Fatal(err)
+	}
+	for _, id := range strings.Split(ids, "") {
+		_, err := p.Join(Guest{ID: id, Client: hash(id)})
+		if err = errors.Join(err, p.Raise(id, p.now)); err != nil {
+			t.Fatal(err)
+		}
+		p.awake[id] = true
+	}
+	return p
+}
+
+func asIs(*Rules) {}
+
+// play returns what happened, and in which second.
+func (p *party) play(seconds int) string {
+	p.log = nil
+	for range 10 * seconds {
+		notices, _ := p.Advance(p.now)
+		for _, n := range notices {
+			p.log = append(p.log, fmt.Sprint(n.Guest, []string{" sits@", " warned@", " silent@", " idle@"}[n.What], p.now.Unix()))
+		}
+		for id, awake := range p.awake {
+			if awake {
+				p.Confirm(id)
+				p.Stir(id)
+			}
+		}
+		p.now = p.now.Add(100 * time.Millisecond)
+	}
+	return strings.Join(p.log, ", ")
+}
+
+func expect(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestTurnsGoRoundAndALoneGuestPlaysOn(t *testing.T) {
+	p := newParty(t, "ABC", asIs)
+	expect(t, p.play(16), "A sits@0, A warned@2, B sits@5, B warned@7, C sits@10, C warned@12, A sits@15")
+	p.Leave("B")
+	expect(t, p.play(5), "A warned@17, C sits@20")
+	p.Leave("A")
+	expect(t, p.play(60), "")
+
+	_, _ = p.Join(Guest{ID: "D"})
+	p.awake["D"] = p.Raise("D", p.now) == nil
+	expect(t, p.play(5), "C warned@83")
+	expect(t, p.play(1), "D sits@86")
+}
+
+func TestSilentGuestIsSkippedAndCoolsDown(t *testing.T) {
+	p := newParty(t, "ABC", asIs)
+	p.awake["B"] = false
+	expect(t, p.play(6), "A sits@0, A warned@2, B silent@5, C sits@5")
+	if err := p.Raise("B", p.now); err == nil || !strings.Contains(err.Error(), "again in 30 s") {
+		t.Errorf("raising at once: %v", err)
+	}
+	if p.play(30); p.Raise("B", p.now) != nil {
+		t.Error("still cooling")
+	}
+}
+
+func TestIdlePlayerGivesWayAndALockOrAFreezeStopsTheClock(t *testing.T) {
+	p := newParty(t, "AB", func(r *Rules) { r.Turn, r.Idle = time.Hour, 20*time.Second })
+	p.awake["A"] = false
+	expect(t, p.play(10), "A sits@0")
+	p.SetFrozen(true)
+	expect(t, p.play(100), "")
+	p.SetFrozen(false)
+	expect(t, p.play(11), "A idle@120, B sits@120")
+
+	_ = p.LockSeat(1, true)
+	p.awake["A"], p.awake["B"] = p.Enqueue("A", p.now) == nil, false
+	expect(t, p.play(100), "")
+}
+
+func TestWithoutTurnsOnlyTheStreamerSeatsAWatcher(t *testing.T) {
+	p := newParty(t, "AB", func(r *Rules) { r.Turn = 0 })
+	expect(t, p.play(100), "")
+	_, _, _ = p.Skip(0, p.now)
+	expect(t, p.play(100), "A sits@100")
+	if rights, withheld := p.Rights("A"), p.Withheld("A"); rights != Pad || withheld != menus {
+		t.Errorf("lent %v, without %b", rights, withheld)
+	}
+	if skipped, _, _ := p.Skip(0, p.now); skipped != "A" || p.Rights("A") != 0 {
+		t.Errorf("skipped %q, who may still %v", skipped, p.Rights("A"))
+	}
+	expect(t, p.play(100), "B sits@200")
+}
+
+func (p *party) arrive(client, address string, invite Code) (string, error) {
+	guest, _ := NewGuest(client, "", netip.MustParseAddr(address), WatchLink, 0)
+	if found, ok := p.Invited(strings.ToLower(string(invite)), p.now); ok {
+		guest = found.Dress(guest)
+	}
+	guest, err := p.Join(guest)
+	return guest.ID, err
+}
+
+func TestQueueCannotBeStuffed(t *testing.T) {
+	p := newParty(t, "A", func(r *Rules) { r.PerAddress = 2 })
+	raise := func(client, address string, invite Code) error {
+		id, err := p.arrive(client, address, invite)
+		return errors.Join(err, p.Raise(id, p.now))
+	}
+	got := []error{raise("1", "2001:db8::1", ""), raise("2", "2001:db8::2", ""), raise("3", "2001:db8::3", "")}
+	_ = p.Lower(p.View().Queue[1].Guest.ID, p.now)
+	got = append(got, raise("4", "2001:db8::4", ""))
+
+	p.rules.InviteOnly = true
+	first, _ := p.Invite("Viewer", "chat:7", 0, p.now)
+	second, _ := p.Invite("Viewer", "chat:7", 0, p.now)
+	got = append(got, raise("5", "192.0.2.5", first), raise("6", "192.0.2.6", first), raise("7", "192.0.2.7", second))
+	if want := []error{nil, nil, errCrowded, errCrowded, nil, errInviteOnly, errTwice}; !slices.EqualFunc(got, want, errors.Is) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestBanFollowsTheBrowserTheNetworkAndTheOutsideID(t *testing.T) {
+	p := newParty(t, "A", asIs)
+	invite := func() Code {
+		code, _ := p.Invite("", "chat:7", 0, p.now)
+		return code
+	}
+	id, _ := p.arrive("troll", "192.0.2.1", invite())
+	if err := p.Remove(id, true); err != nil {
+		t.Fatal(err)
+	}
+	try := func(client, address string, invite Code) error {
+		_, err := p.arrive(client, address, invite)
+		return err
+	}
+	got := []error{try("troll", "192.0.2.2", ""), try("new", "192.0.2.1", ""), try("new", "192.0.2.2", invite()), try("new", "192.0.2.2", "")}
+	got = append(got, p.Unban(id), try("troll", "192.0.2.1", ""))
+	if !slices.EqualFunc(got, []error{ErrBanned, ErrBanned, ErrBanned, nil, nil, nil}, errors.Is) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestNameIsPublicOnlyWhileApproved(t *testing.T) {
+	r := New(1, func() {})
+	_, _ = r.Join(Guest{ID: "g", Name: "Nice"})
+	before := r.Guest("g").PublicName()
+	_ = r.Change("g", Change{Approved: new(true)})
+	approved := r.Guest("g").PublicName()
+	if r.Rename("g", "Nasty"); before == "Nice" || approved != "Nice" || r.Guest("g").PublicName() != before {
+		t.Errorf("shown as %q, %q and %q", before, approved, r.Guest("g").PublicName())
+	}
+}

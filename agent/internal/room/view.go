@@ -1,0 +1,56 @@
+package room
+
+import "time"
+
+// View is the room at one moment.
+type View struct {
+	// Guests are in order of arrival, with the rights that they have now. Knocking wait to be admitted.
+	Guests, Knocking []Guest
+	Seats            []SeatView
+	Queue            []Place
+	Rules            Rules
+	Frozen           bool
+}
+
+// SeatView is one seat. The holder is the zero value while it is free.
+type SeatView struct {
+	Holder Guest
+	Locked bool
+	// Ends is when the turn does, or zero while nobody waits for that.
+	Ends time.Time
+}
+
+// Place is one guest in the queue.
+type Place struct {
+	Guest Guest
+	// AnswerBy is zero until the guest is asked whether they are Ready.
+	AnswerBy time.Time
+	Ready    bool
+}
+
+// View shows no deadlines while the room is frozen, since its clock then stands still.
+func (r *Room) View() View {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	moment := func(onClock time.Duration) time.Time {
+		if onClock == 0 || r.frozen {
+			return time.Time{}
+		}
+		return r.wound.Add(onClock - r.clock)
+	}
+	view := View{Rules: r.rules, Frozen: r.frozen}
+	for _, guest := range r.guests {
+		if guest.Knocking {
+			view.Knocking = append(view.Knocking, *guest)
+		} else {
+			view.Guests = append(view.Guests, r.guest(guest.ID))
+		}
+	}
+	for _, seat := range r.seats {
+		view.Seats = append(view.Seats, SeatView{r.guest(seat.holder), seat.locked, moment(seat.ends)})
+	}
+	for _, w := range r.queue {
+		view.Queue = append(view.Queue, Place{*w.guest, moment(w.answerBy), w.ready})
+	}
+	return view
+}
