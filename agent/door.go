@@ -29,7 +29,7 @@ func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer h.visits.end()
-	proxy := h.cfg.Reach.PublicURL
+	proxy := h.ways.current.Load().PublicURL
 	if socket, err := signal.Accept(w, r, site.Origins(r, proxy)...); err == nil {
 		h.serveSocket(r.Context(), socket, site.From(r, proxy != ""))
 	}

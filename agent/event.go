@@ -46,6 +46,10 @@ type BackEvent struct {
 // LinksEvent gives the links after a change.
 type LinksEvent struct{ Links }
 
+// ReachEvent gives what a step on the way to the internet has found, at first and after each change.
+// Without a text, it says that the last one for its step no longer holds.
+type ReachEvent struct{ Finding }
+
 // PlugEvent says that the game now sees a seat's pad.
 type PlugEvent struct {
 	Seat int `json:"seat"`
@@ -68,6 +72,7 @@ func (LeaveEvent) isEvent()  {}
 func (AwayEvent) isEvent()   {}
 func (BackEvent) isEvent()   {}
 func (LinksEvent) isEvent()  {}
+func (ReachEvent) isEvent()  {}
 func (PlugEvent) isEvent()   {}
 func (UnplugEvent) isEvent() {}
 func (PadEvent) isEvent()    {}
@@ -125,6 +130,12 @@ func (e BackEvent) MarshalJSON() ([]byte, error) {
 func (e LinksEvent) MarshalJSON() ([]byte, error) {
 	type fields LinksEvent
 	return marshalEvent("links", fields(e))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (e ReachEvent) MarshalJSON() ([]byte, error) {
+	type fields ReachEvent
+	return marshalEvent("reach", fields(e))
 }
 
 func marshalEvent(kind string, fields any) ([]byte, error) {

@@ -32,6 +32,7 @@ type Host struct {
 	port    *reach.Port
 	console *console.Console
 	links   *links
+	ways    ways
 	saved   store.State // as it was at the start
 	unsaved chan struct{}
 
@@ -69,7 +70,10 @@ func Listen(cfg Config) (*Host, error) {
 		h.port.Close()
 		return nil, err
 	}
-	if err = h.restore(); err != nil {
+	if err = h.restore(); err == nil {
+		err = h.openWays()
+	}
+	if err != nil {
 		h.port.Close()
 		return nil, errors.Join(err, h.console.Listener.Close())
 	}
@@ -106,13 +110,19 @@ func (h *Host) Run(ctx context.Context) error {
 	defer backstage.Wait()
 	defer closeBackstage()
 	defer h.port.Close()
+	defer h.closeWays()
 	defer h.visits.close()
 
-	h.events.post(ReadyEvent{Links: h.Links(), Console: h.console.URL(), API: h.console.APIURL(), Token: h.console.Token})
+	if err := h.settle(ctx); err != nil {
+		return errors.Join(err, h.console.Listener.Close())
+	}
+	h.announceReady()
 	h.awaitPlayers()
 	h.input.PlugHeldSeats()
+	close(h.ways.open)
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
+	servers.Go(func() error { return h.serve(ctx, h.secureListener(), h.guestRoutes()) })
 	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })
 	// It ends before the guests are sent away, so that they find their seats after a restart.
 	servers.Go(func() error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
 )
 
@@ -11,7 +12,22 @@ import (
 type Links struct {
 	Play  string `json:"play"`
 	Watch string `json:"watch"`
+	// Scope says from where those two can be opened, as far as their address shows.
+	Scope Scope `json:"scope,omitempty"`
+	// LocalPlay and LocalWatch go straight to the host, if those do not: many routers cannot be reached from inside
+	// by their public address. They are for this network only.
+	LocalPlay  string `json:"local_play,omitempty"`
+	LocalWatch string `json:"local_watch,omitempty"`
 }
+
+// Scope is a link's label.
+type Scope string
+
+// The scopes of a link.
+const (
+	ScopeLocal    Scope = "this network only"
+	ScopeInternet Scope = "internet"
+)
 
 // links holds the codes, and what each grants. It is safe for concurrent use.
 type links struct {
@@ -54,10 +70,17 @@ func (l *links) replace(link room.Link) bool {
 
 // Links returns the links as they are now.
 func (h *Host) Links() Links {
-	address := func(link room.Link) string {
-		return "http://" + h.port.Address.String() + "/#" + string(h.links.code(link))
+	w := h.ways.current.Load()
+	play, watch := "#"+string(h.links.code(room.PlayLink)), "#"+string(h.links.code(room.WatchLink))
+	base, local := w.base(), "http://"+h.port.Address.String()+"/"
+	links := Links{Play: base + play, Watch: base + watch, Scope: ScopeLocal}
+	if reach.OnInternet(base) {
+		links.Scope = ScopeInternet
 	}
-	return Links{Play: address(room.PlayLink), Watch: address(room.WatchLink)}
+	if !w.HideIP && base != local && !reach.OnInternet(local) {
+		links.LocalPlay, links.LocalWatch = local+play, local+watch
+	}
+	return links
 }
 
 // ReplaceLink gives "play" or "watch" a new secret. Nobody in the room is dropped, and nobody else gets in by the old one.
@@ -70,4 +93,7 @@ func (h *Host) ReplaceLink(name string) error {
 	return nil
 }
 
-func (h *Host) linksChanged() { h.events.post(LinksEvent{h.Links()}) }
+func (h *Host) linksChanged() {
+	h.tellHubCodes(h.ways.current.Load().hub)
+	h.announce()
+}

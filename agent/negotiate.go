@@ -51,7 +51,7 @@ func (v *visit) negotiate(ctx context.Context, now time.Time) (err error) {
 // dial replaces the peer connection.
 func (v *visit) dial(generation int, now time.Time) error {
 	v.hangUp()
-	line, err := newLine(v, generation, v.host.port.Route(v.id, now))
+	line, err := newLine(v, generation, v.host.route(v.id, now))
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (h *Host) serve(ctx context.Context, listener net.Listener, routes http.Han
 		ErrorLog: slog.NewLogLogger(h.cfg.Log.Handler(), slog.LevelDebug),
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := server.Serve(listener); ctx.Err() == nil {
 		return errors.Join(fmt.Errorf("serving %s: %w", listener.Addr(), err), server.Close())
 	}
 	return nil

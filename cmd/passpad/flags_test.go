@@ -1,6 +1,7 @@
 package main
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func TestDefaults(t *testing.T) {
 		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
 		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
 	}
-	if got, err := parseHost(); err != nil || got != want {
+	if got, err := parseHost(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -50,7 +51,7 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 		want, _ := parseHost()
 		test.want(&want)
 		for _, value := range test.values {
-			if got, err := parseHost(test.flag, value); err != nil || got != want {
+			if got, err := parseHost(test.flag, value); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s %q: got %+v, %v", test.flag, value, got, err)
 			}
 		}

@@ -2,7 +2,7 @@ package main
 
 // reachFlags has the fields of agent.Reach, which checks them.
 type reachFlags struct {
-	PublicIP  string `name:"public-ip" placeholder:"IP" help:"The address of a router that forwards the guests' port."`
+	PublicIP  string `name:"public-ip" placeholder:"IP" help:"The address of a router that forwards the guests' port, or auto to take it from --stun."`
 	STUN      string `name:"stun" placeholder:"HOST[:PORT]" help:"Ask this STUN server for the public address. Guests' browsers ask it too."`
 	UPnP      bool   `name:"upnp" help:"Ask the router to forward the guests' port."`
 	PublicURL string `name:"public-url" placeholder:"URL" help:"The links' base: a reverse proxy or a tunnel that leads to the guests' port."`

@@ -42,6 +42,7 @@ type Peer struct {
 	picture, sound *track
 	control, input *webrtc.DataChannel
 	candidates     int
+	route          reach.Route
 
 	found     chan string
 	pulse     *pulse
@@ -56,6 +57,7 @@ type Peer struct {
 // New prepares a connection.
 func New(cfg Config) (*Peer, error) {
 	p := &Peer{
+		route:     cfg.Route,
 		picture:   &track{kind: webrtc.RTPCodecTypeVideo, mimeType: webrtc.MimeTypeH264},
 		sound:     &track{kind: webrtc.RTPCodecTypeAudio, mimeType: webrtc.MimeTypeOpus},
 		connected: make(chan struct{}, 1),
@@ -78,7 +80,7 @@ func New(cfg Config) (*Peer, error) {
 	interceptors := &interceptor.Registry{}
 	interceptors.Add(congestion)
 	api := webrtc.NewAPI(webrtc.WithMediaEngine(engine), webrtc.WithSettingEngine(settings), webrtc.WithInterceptorRegistry(interceptors))
-	if p.conn, err = api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle}); err != nil {
+	if p.conn, err = api.NewPeerConnection(newConfiguration(cfg.Route)); err != nil {
 		return nil, err
 	}
 	p.conn.OnConnectionStateChange(p.changeState)
@@ -157,7 +159,7 @@ func (p *Peer) feedback(packets []rtcp.Packet) {
 func (p *Peer) noteCandidate(candidate *webrtc.ICECandidate) {
 	if candidate != nil {
 		select {
-		case p.found <- candidate.ToJSON().Candidate:
+		case p.found <- p.route.Conceal(candidate.ToJSON().Candidate):
 		default:
 		}
 	}
@@ -196,7 +198,7 @@ func (p *Peer) Offer() (string, error) {
 	for len(p.found) > 0 {
 		<-p.found
 	}
-	return p.conn.LocalDescription().SDP, nil
+	return p.route.Publish(p.conn.LocalDescription().SDP), nil
 }
 
 // Answer applies the guest's description. Its error is a [*signal.Refusal].

@@ -9,17 +9,32 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/logging"
 	"github.com/pion/webrtc/v4"
+
+	"github.com/passpad/passpad/agent/internal/reach"
 )
 
 const (
 	maxChannelMessage = 4 << 10
 	maxChannelBacklog = 64 << 10
+	// A hole is punched only once the guest sends too. pion's 7 checks can be spent before then.
+	maxChecks = 40
+	// directHeadStart is how long a working relay waits for a direct path.
+	directHeadStart = 500 * time.Millisecond
 )
 
 func newSettings(cfg Config) webrtc.SettingEngine {
 	settings := webrtc.SettingEngine{LoggerFactory: Logs(cfg.Log)}
 	settings.SetICEUDPMux(cfg.Route.Media)
-	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
+	settings.SetICETCPMux(cfg.Route.TCP)
+	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6, webrtc.NetworkTypeTCP4, webrtc.NetworkTypeTCP6})
+	// Or a guest could have the host open a connection to any address that they name.
+	settings.DisableActiveTCP(true)
+	settings.SetICEMaxBindingRequests(maxChecks)
+	settings.SetSrflxAcceptanceMinWait(0)
+	settings.SetRelayAcceptanceMinWait(directHeadStart)
+	if cfg.Route.RelayOnly {
+		settings.SetRelayAcceptanceMinWait(0)
+	}
 	settings.SetIncludeLoopbackCandidate(true)
 	// No multicast goes out. A browser that hides its address is found by its own checks, so those must not wait.
 	settings.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
@@ -32,6 +47,17 @@ func newSettings(cfg Config) webrtc.SettingEngine {
 	settings.SetSCTPMaxMessageSize(maxChannelMessage)
 	settings.SetSCTPMaxReceiveBufferSize(maxChannelBacklog)
 	return settings
+}
+
+func newConfiguration(route reach.Route) webrtc.Configuration {
+	cfg := webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle}
+	if route.RelayOnly {
+		cfg.ICETransportPolicy = webrtc.ICETransportPolicyRelay
+	}
+	for _, server := range route.Relays {
+		cfg.ICEServers = append(cfg.ICEServers, webrtc.ICEServer{URLs: server.URLs, Username: server.Username, Credential: server.Credential})
+	}
+	return cfg
 }
 
 // Logs passes pion's warnings and errors to log at debug level: they describe strangers' packets, not the host.

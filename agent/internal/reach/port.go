@@ -1,4 +1,5 @@
-// Package reach makes the host reachable: it owns the guests' port, and knows the address to put in a link.
+// Package reach makes the host reachable: it owns the guests' port, finds its public address, and says by which
+// routes a peer connection may be made.
 package reach
 
 import (
@@ -6,6 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"net/url"
+	"time"
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/logging"
@@ -20,14 +23,17 @@ const (
 	anyPortTries = 10
 )
 
-// Port is one port number, open for pages over TCP and for media over UDP.
+// Port is one port number, open for pages and for media, over TCP and UDP.
 type Port struct {
-	// Pages accepts the HTTP connections.
-	Pages net.Listener
+	// Pages accepts the HTTP connections, and Secure those that begin a TLS handshake. Closing one closes both.
+	Pages, Secure net.Listener
 	// Media carries every guest's ICE, DTLS and SRTP.
 	Media ice.UDPMux
 	// Address is the one that guests are most likely to reach.
 	Address netip.AddrPort
+
+	sockets map[netip.Addr]*ice.UniversalUDPMuxDefault
+	tcp     ice.TCPMux
 }
 
 // Open binds an address such as ":47800". With an IP, only that IP is offered to guests.
@@ -57,15 +63,18 @@ func open(want *net.TCPAddr, logs logging.LoggerFactory) (*Port, error) {
 		return nil, err
 	}
 	number := netip.MustParseAddrPort(pages.Addr().String()).Port()
-	media, bound, err := openMedia(ips, number, logs)
-	if err != nil {
+	p := &Port{sockets: map[netip.Addr]*ice.UniversalUDPMuxDefault{}}
+	if err := p.openMedia(ips, number, logs); err != nil {
 		return nil, errors.Join(err, pages.Close())
 	}
-	return &Port{Pages: netutil.LimitListener(shareFairly(pages), maxConnections), Media: media, Address: bound}, nil
+	var checks net.Listener
+	p.Pages, p.Secure, checks = Split(netutil.LimitListener(shareFairly(promptListener{pages}), maxConnections))
+	p.tcp = newLastResort(checks, logs)
+	return p, nil
 }
 
 // openMedia binds each IP apart, so that replies leave from the address that the guest wrote to.
-func openMedia(ips []netip.Addr, number uint16, logs logging.LoggerFactory) (_ ice.UDPMux, first netip.AddrPort, err error) {
+func (p *Port) openMedia(ips []netip.Addr, number uint16, logs logging.LoggerFactory) (err error) {
 	var muxes []ice.UDPMux
 	for _, ip := range ips {
 		address := netip.AddrPortFrom(ip, number)
@@ -75,22 +84,37 @@ func openMedia(ips []netip.Addr, number uint16, logs logging.LoggerFactory) (_ i
 			continue // an IPv6 address is listed before it can be used
 		}
 		if err != nil {
-			return nil, first, errors.Join(err, ice.NewMultiUDPMuxDefault(muxes...).Close())
+			return errors.Join(err, ice.NewMultiUDPMuxDefault(muxes...).Close())
 		}
 		_ = conn.SetWriteBuffer(socketBuffer) // the system's cap will do
 		if muxes == nil {
-			first = address
+			p.Address = address
 		}
-		muxes = append(muxes, ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: conn, Logger: logs.NewLogger("ice")}))
+		// Each question to a STUN server must really go out, since it keeps the router's mapping alive.
+		p.sockets[ip] = ice.NewUniversalUDPMuxDefault(ice.UniversalUDPMuxParams{
+			UDPConn: conn, Logger: logs.NewLogger("ice"), XORMappedAddrCacheTTL: time.Nanosecond,
+		})
+		muxes = append(muxes, p.sockets[ip])
 	}
 	if muxes == nil {
-		return nil, first, err
+		return err
 	}
-	return ice.NewMultiUDPMuxDefault(muxes...), first, nil
+	p.Media = ice.NewMultiUDPMuxDefault(muxes...)
+	return nil
+}
+
+// Owns says whether a URL names one of the port's own addresses, other than loopback.
+func (p *Port) Owns(link string) bool {
+	u, err := url.Parse(link)
+	if err != nil {
+		return false
+	}
+	ip, _ := netip.ParseAddr(u.Hostname())
+	return p.sockets[ip] != nil && !ip.IsLoopback()
 }
 
 // Close frees the port. Whoever served Pages may have closed that half already.
 func (p *Port) Close() {
-	_ = p.Pages.Close()
+	_ = p.tcp.Close()
 	_ = p.Media.Close()
 }

@@ -13,19 +13,27 @@ const maxNotes = 50
 
 // board is what the full-screen view knows, and how it is laid out. It does no I/O.
 type board struct {
-	share       Share
-	play, watch string
-	qr          picture
-	guests      []agent.Guest
-	pads        map[int]string // the latest state of each seat, under --pads log
-	notes       []string       // oldest first
+	share    Share
+	links    agent.Links
+	findings []agent.Finding // hidden with the links, since they hold addresses
+	qr       picture
+	guests   []agent.Guest
+	pads     map[int]string // the latest state of each seat, under --pads log
+	notes    []string       // oldest first
 
 	revealed bool // a key has shown the links to the guests now present
 	qrFirst  bool // a key has given the QR code the room that other things need
 }
 
-func (b *board) setLinks(play, watch string) {
-	b.play, b.watch, b.qr = play, watch, qrPicture(play)
+func (b *board) setLinks(links agent.Links) {
+	b.links, b.qr = links, qrPicture(links.Play)
+}
+
+func (b *board) setFinding(finding agent.Finding) {
+	b.findings = slices.DeleteFunc(b.findings, func(old agent.Finding) bool { return old.Step == finding.Step })
+	if finding.Text != "" {
+		b.findings = append(b.findings, finding)
+	}
 }
 
 func (b *board) setGuests(guests []agent.Guest) {
@@ -62,8 +70,11 @@ func (b *board) rows(width, height int) []string {
 	switch {
 	case b.hidden():
 		head = append(head, wrap("The links are hidden while guests see this screen. Press any key to show them.", width)...)
-	case b.play != "":
-		head = append(head, wrap("Play   "+b.play+"\nWatch  "+b.watch, width)...)
+	case b.links.Play != "":
+		head = append(head, wrap(linkText(b.links), width)...)
+		for _, finding := range b.findings {
+			head = append(head, wrap(findingText(finding), width)...)
+		}
 		if b.watched() {
 			keys += "   Space: hide the links"
 		}

@@ -20,7 +20,7 @@ const playLink, watchLink = "http://192.168.1.20:47800/#K7M2Q-9XW4T", "http://19
 
 func newBoard(wholeScreen bool) *board {
 	b := &board{share: Share{Name: "a test", WholeScreen: wholeScreen}}
-	b.setLinks(playLink, watchLink)
+	b.setLinks(agent.Links{Play: playLink, Watch: watchLink, Scope: agent.ScopeLocal})
 	return b
 }
 

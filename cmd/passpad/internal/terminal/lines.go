@@ -39,7 +39,7 @@ func (l *lines) describe(event agent.Event) string {
 	case agent.ReadyEvent:
 		text := "passpad is sharing " + l.share.Name
 		if l.links {
-			text += "\nPlay   " + event.Play + "\nWatch  " + event.Watch
+			text += "\n" + linkText(event.Links)
 			if l.share.WholeScreen {
 				text += "\nThis output cannot hide the links: keep it off the shared screen."
 			}
@@ -50,8 +50,10 @@ func (l *lines) describe(event agent.Event) string {
 		return "Joined: " + l.names[event.Guest]
 	case agent.LinksEvent:
 		if l.links {
-			return "The links have changed.\nPlay   " + event.Play + "\nWatch  " + event.Watch
+			return "The links have changed.\n" + linkText(event.Links)
 		}
+	case agent.ReachEvent:
+		return findingText(event.Finding)
 	case agent.AwayEvent:
 		return "Away: " + l.names[event.Guest]
 	case agent.BackEvent:

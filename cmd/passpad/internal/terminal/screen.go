@@ -52,9 +52,11 @@ func (s *screen) Event(event agent.Event) error {
 	s.update(func(b *board) {
 		switch event := event.(type) {
 		case agent.ReadyEvent:
-			b.setLinks(event.Play, event.Watch)
+			b.setLinks(event.Links)
 		case agent.LinksEvent:
-			b.setLinks(event.Play, event.Watch)
+			b.setLinks(event.Links)
+		case agent.ReachEvent:
+			b.setFinding(event.Finding)
 		case agent.PadEvent:
 			b.pads[event.Seat] = padText(event)
 		case agent.UnplugEvent:
@@ -126,7 +128,7 @@ func (s *screen) draw() {
 
 func (s *screen) render() string {
 	s.mu.Lock()
-	ready := s.board.play != ""
+	ready := s.board.links.Play != ""
 	s.mu.Unlock()
 	if !ready {
 		return ""

@@ -1,0 +1,97 @@
+package reach
+
+import (
+	"context"
+	"net/netip"
+	"sync"
+	"time"
+)
+
+// pace is how often a scout asks again.
+type pace struct{ stun, upnp time.Duration }
+
+// Many routers forget a quiet UDP mapping after 30 s. Asking the router often also shows a change of its address.
+var usualPace = pace{stun: 15 * time.Second, upnp: time.Minute}
+
+// Scout keeps a survey fresh, so that no offer waits for a server. It is safe for concurrent use.
+type Scout struct {
+	changed func()
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	settled []chan struct{}
+
+	mu    sync.Mutex
+	found Survey
+}
+
+// Scout starts to find the port's public address, and calls changed after each answer or failure.
+func (p *Port) Scout(wishes Wishes, changed func()) *Scout {
+	return p.scout(wishes, changed, usualPace)
+}
+
+func (p *Port) scout(wishes Wishes, changed func(), every pace) *Scout {
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Scout{changed: changed, stop: stop, found: Survey{Wishes: wishes, local: p.Address}}
+	if wishes.STUN != "" && !wishes.HideIP {
+		ask := func(ctx context.Context) (netip.AddrPort, error) { return p.askSTUN(ctx, wishes.STUN) }
+		s.repeat(ctx, every.stun, ask, &s.found.mapped, &s.found.stunErr, func() {})
+	}
+	if wishes.UPnP {
+		lease := &lease{local: p.Address}
+		s.repeat(ctx, every.upnp, lease.renew, &s.found.leased, &s.found.upnpErr, lease.release)
+	}
+	return s
+}
+
+func (s *Scout) repeat(ctx context.Context, every time.Duration, ask func(context.Context) (netip.AddrPort, error),
+	address *netip.AddrPort, failure *error, finish func(),
+) {
+	settled := make(chan struct{})
+	s.settled = append(s.settled, settled)
+	settle := sync.OnceFunc(func() { close(settled) })
+	s.workers.Go(func() {
+		defer finish()
+		defer settle()
+		for {
+			answer, err := ask(ctx)
+			if ctx.Err() != nil {
+				return
+			}
+			s.mu.Lock()
+			if *failure = err; err == nil {
+				*address = answer
+			}
+			s.mu.Unlock()
+			s.changed()
+			settle()
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(every):
+			}
+		}
+	})
+}
+
+// Settle waits until each step has had its first answer or failure, or ctx ends.
+func (s *Scout) Settle(ctx context.Context) {
+	for _, settled := range s.settled {
+		select {
+		case <-settled:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Survey is what is known now.
+func (s *Scout) Survey() Survey {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.found
+}
+
+// Close returns once the router has been asked to stop forwarding.
+func (s *Scout) Close() {
+	s.stop()
+	s.workers.Wait()
+}

@@ -1,0 +1,38 @@
+package reach
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"time"
+
+	"github.com/pion/ice/v4"
+)
+
+const stunTries, stunWait = 3, 700 * time.Millisecond
+
+// askSTUN asks from the guests' own UDP port, since a router maps each port apart.
+func (p *Port) askSTUN(ctx context.Context, server string) (netip.AddrPort, error) {
+	// This sends the server nothing. It looks up its name, and which of our addresses leads there.
+	probe, err := (&net.Dialer{Timeout: stunTries * stunWait}).DialContext(ctx, "udp4", server)
+	if err != nil {
+		return netip.AddrPort{}, err
+	}
+	_ = probe.Close()
+	socket := p.socketAt(netip.MustParseAddrPort(probe.LocalAddr().String()).Addr())
+	for range stunTries {
+		if seen, err := socket.GetXORMappedAddrContext(ctx, probe.RemoteAddr(), stunWait); err == nil {
+			ip, _ := netip.AddrFromSlice(seen.IP)
+			return netip.AddrPortFrom(ip.Unmap(), uint16(seen.Port)), nil
+		}
+	}
+	return netip.AddrPort{}, errors.New("it was silent")
+}
+
+func (p *Port) socketAt(ip netip.Addr) *ice.UniversalUDPMuxDefault {
+	if socket, ok := p.sockets[ip]; ok {
+		return socket
+	}
+	return p.sockets[p.Address.Addr()]
+}

@@ -1,0 +1,24 @@
+package terminal
+
+import (
+	"fmt"
+
+	"github.com/passpad/passpad/agent"
+)
+
+func linkText(links agent.Links) string {
+	const pair = "Play   %s  (%[3]s)\nWatch  %[2]s  (%[3]s)"
+	text := fmt.Sprintf(pair, links.Play, links.Watch, links.Scope)
+	if links.LocalPlay != "" {
+		text += "\n" + fmt.Sprintf(pair, links.LocalPlay, links.LocalWatch, agent.ScopeLocal)
+	}
+	return text
+}
+
+// findingText may hold a hub's words.
+func findingText(finding agent.Finding) string {
+	if finding.OK {
+		return harmlessLines(finding.Text)
+	}
+	return "Warning: " + harmlessLines(finding.Text)
+}
