@@ -22,6 +22,7 @@ const (
 type commands struct {
 	Host   hostCommand   `cmd:"" help:"Share the screen or the demo, and print the links."`
 	Doctor doctorCommand `cmd:"" help:"Check display, sound, encoder speed, pad driver and ports."`
+	Hub    hubCommand    `cmd:"" help:"Run a public meeting point, for hosts that have no open port."`
 }
 
 const description = `Share a game: guests open a link and hold the next controller.

@@ -1,0 +1,139 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+const (
+	messagesPerSecond, messageBurst = 20, 100
+	bytesPerSecond, byteBurst       = 16 << 10, 96 << 10
+	maxGuestUnsent                  = 128 << 10
+	// guestSilence is past the host's own limit, which ends a socket first unless the host is lost.
+	guestSilence = 45 * time.Second
+)
+
+var (
+	errHostGone = &signal.Refusal{Code: "host-gone", Message: "The streamer's computer is not connected. This page will join when it is back."}
+	errHostBusy = &signal.Refusal{Code: "host-gone", Message: "Too much is waiting for the streamer's computer. This page will try again."}
+)
+
+// guest is a page's socket.
+type guest struct {
+	id              uint64
+	socket          signal.Socket
+	out             *hubwire.Outbox
+	messages, bytes *rate.Limiter
+}
+
+func (g *guest) take(frame hubwire.Frame) {
+	if frame.Kind == hubwire.KindClose {
+		g.out.Finish(frame.Body)
+	} else if !g.out.Offer(frame.Body) {
+		g.out.Finish(nil) // a page that has missed a message must redial
+	}
+}
+
+func (g *guest) read(ctx context.Context, within time.Duration) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, within)
+	defer cancel()
+	message, err := g.socket.Read(ctx)
+	switch now := time.Now(); {
+	case err != nil:
+		return nil, err
+	case len(message) > signal.MaxMessageBytes:
+		return nil, signal.Malformed(fmt.Sprintf("it is over %d KB", signal.MaxMessageBytes>>10))
+	case !g.messages.AllowN(now, 1) || !g.bytes.AllowN(now, len(message)):
+		return nil, signal.Malformed(fmt.Sprintf("more than %d, or %d KB, came in a second", messagesPerSecond, bytesPerSecond>>10))
+	}
+	return message, nil
+}
+
+func (h *Hub) serveGuest(ctx context.Context, socket signal.Socket, from netip.Addr, address hubwire.Address) {
+	defer socket.Close()
+	g := &guest{
+		id: rand.Uint64(), socket: socket, out: hubwire.NewOutbox(maxGuestUnsent),
+		messages: rate.NewLimiter(messagesPerSecond, messageBurst), bytes: rate.NewLimiter(bytesPerSecond, byteBurst),
+	}
+	converse(ctx, g.out, socket.Write, func(ctx context.Context) {
+		err := h.carry(ctx, g, from, address)
+		if refusal, ok := errors.AsType[*signal.Refusal](err); ok {
+			g.take(closing(g.id, refusal))
+			for err = nil; err == nil; {
+				_, err = socket.Read(ctx)
+			}
+		}
+	})
+}
+
+// carry passes a page's messages to its host, who hears nothing of a socket that says nothing.
+func (h *Hub) carry(ctx context.Context, g *guest, from netip.Addr, address hubwire.Address) error {
+	message, err := g.read(ctx, requestTimeout)
+	if err != nil {
+		return err
+	}
+	if !h.joins.Try(from, from.IsLoopback(), h.cfg.now()) {
+		return signal.ErrTooManyJoins
+	}
+	if address == "" {
+		if address, err = h.findRoom(ctx, message, from); err != nil {
+			return err
+		}
+	}
+	host := h.connect(ctx, g, from, address)
+	if host == nil {
+		return errHostGone
+	}
+	defer host.take(hubwire.Frame{Kind: hubwire.KindClose, Guest: g.id})
+	for err == nil {
+		host.take(hubwire.Frame{Kind: hubwire.KindData, Guest: g.id, Body: message})
+		message, err = g.read(ctx, guestSilence)
+	}
+	return err
+}
+
+func (h *Hub) connect(ctx context.Context, g *guest, from netip.Addr, address hubwire.Address) end {
+	if l := h.rooms.enter(address); l != nil {
+		l.attach(g.id, from, g)
+		return l
+	}
+	if h.mesh != nil {
+		return h.mesh.connect(ctx, g, from, address)
+	}
+	return nil
+}
+
+// findRoom looks up the code in a join that came to the hub's own page.
+func (h *Hub) findRoom(ctx context.Context, first []byte, from netip.Addr) (hubwire.Address, error) {
+	join, err := signal.Parse(first)
+	if err != nil {
+		return "", err
+	}
+	if join.Type != signal.Join {
+		return "", signal.Malformed("the first must be a join")
+	}
+	code := room.Code(join.Code).Digest()
+	address := h.rooms.find(code)
+	if address == "" && h.mesh != nil {
+		address, err = h.mesh.cluster.Find(ctx, code)
+	}
+	switch {
+	case !h.guesses.Try(from, address != "", h.cfg.now()):
+		return "", signal.ErrTooManyTries
+	case address != "":
+		return address, nil
+	case err != nil, join.Token != "": // a guest who has been in may be back at a restarted hub before their host
+		return "", errHostGone
+	}
+	return "", signal.ErrWrongCode
+}

@@ -1,0 +1,171 @@
+// Package hub is a public meeting point for hosts that cannot be reached. It serves the guest's page, carries each
+// guest's messages over the line that their host has dialled, and runs STUN and TURN.
+//
+// The host owns the room. A hub keeps nothing that a host does not tell it again, so it may restart or be one of several.
+package hub
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/passpad/passpad/agent/hub/internal/relay"
+	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/peer"
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/site"
+)
+
+const (
+	requestTimeout = 10 * time.Second
+	idleTimeout    = 30 * time.Second
+	maxHeaderBytes = 16 << 10
+	sweepInterval  = time.Second
+)
+
+// Hub is one server.
+type Hub struct {
+	cfg         Config
+	hostKeys    []hubwire.HostKey
+	certificate io.Closer
+	port        *port
+	relay       *relay.Server
+	rooms       *directory
+	mesh        *mesh // nil without Redis
+
+	sockets                sockets
+	claims, joins, guesses room.Rations
+}
+
+// Listen checks a configuration and binds its port. [Hub.Run] must follow, once: it is what frees it.
+func Listen(cfg Config) (_ *Hub, err error) {
+	cfg = cfg.withDefaults()
+	if err = cfg.check(); err != nil {
+		return nil, err
+	}
+	h := &Hub{
+		hostKeys: cfg.hostKeys(), rooms: newDirectory(cfg.MaxRooms), sockets: sockets{open: tally{}},
+		claims:  room.Rations{Burst: 2 * maxRoomsPerNetwork, Every: 2 * time.Second},
+		joins:   room.Rations{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
+		guesses: room.Rations{Burst: 20, Every: time.Second},
+	}
+	cfg.HostKeys = nil
+	h.cfg = cfg
+	defer func() {
+		if err != nil {
+			h.close()
+		}
+	}()
+	if cfg.Redis != "" {
+		if h.mesh, err = newMesh(cfg, h.rooms); err != nil {
+			return nil, err
+		}
+	}
+	var secure *tls.Config
+	secure, h.certificate, err = site.TLS(site.TLSConfig{
+		Cert: cfg.TLSCert, Key: cfg.TLSKey, Domain: cfg.Domain, Directory: cfg.ACMEDirectory, CA: cfg.ACMECA,
+		Email: cfg.ACMEEmail, StateDir: cfg.StateDir, Log: cfg.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if h.port, err = openPort(cfg.Listen, secure); err != nil {
+		return nil, err
+	}
+	h.relay, err = relay.Start(relay.Config{
+		Packets: h.port.packets, Streams: h.port.turn, TLS: secure != nil, PublicIP: cfg.PublicIP,
+		FirstPort: cfg.FirstRelayPort, LastPort: cfg.LastRelayPort, Private: cfg.RelayPrivate,
+		Allocations: cfg.RelayAllocations, Bitrate: cfg.RelayBitrate,
+		IsOpen: func(address hubwire.Address) bool { return h.rooms.line(address) != nil },
+		Now:    cfg.now, Logs: peer.Logs(cfg.Log),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// URL is the hub's own page, which is what hosts dial.
+func (h *Hub) URL() string {
+	if h.cfg.PublicURL != "" {
+		return h.cfg.PublicURL
+	}
+	name, scheme, usualPort := h.RelayIP().String(), "http://", ":80"
+	if h.cfg.Domain != "" {
+		name = h.cfg.Domain
+	}
+	if h.cfg.Domain != "" || h.cfg.TLSCert != "" {
+		scheme, usualPort = "https://", ":443"
+	}
+	return scheme + strings.TrimSuffix(net.JoinHostPort(name, fmt.Sprint(h.port.number)), usualPort) + "/"
+}
+
+// RelayIP is the address that the relay gives its allocations.
+func (h *Hub) RelayIP() netip.Addr { return h.relay.IP() }
+
+// Run serves until ctx ends, and returns once every socket is closed.
+func (h *Hub) Run(ctx context.Context) error {
+	defer h.close()
+	defer h.sockets.close()
+	parts, ctx := errgroup.WithContext(ctx)
+	server := &http.Server{
+		Handler: h.routes(ctx), ReadTimeout: requestTimeout, WriteTimeout: idleTimeout, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(h.cfg.Log.Handler(), slog.LevelDebug),
+	}
+	for _, listener := range h.port.pages {
+		parts.Go(func() error {
+			if err := server.Serve(listener); ctx.Err() == nil {
+				return fmt.Errorf("serving %s: %w", listener.Addr(), err)
+			}
+			return nil
+		})
+	}
+	if h.mesh != nil {
+		parts.Go(func() error {
+			h.mesh.run(ctx)
+			return nil
+		})
+	}
+	h.sweep(ctx)
+	_ = server.Close() // its listeners share one socket, so all but the first are closed already
+	return parts.Wait()
+}
+
+func (h *Hub) sweep(ctx context.Context) {
+	ticker := time.NewTicker(sweepInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		for _, lapsed := range h.rooms.sweep(h.cfg.now()) {
+			lapsed.dismiss(hubwire.ErrLapsed)
+		}
+	}
+}
+
+func (h *Hub) close() {
+	if h.port != nil {
+		h.port.close()
+	}
+	if h.relay != nil {
+		h.relay.Close()
+	}
+	if h.certificate != nil {
+		_ = h.certificate.Close()
+	}
+	if h.mesh != nil {
+		h.mesh.cluster.Close()
+	}
+}

@@ -1,0 +1,62 @@
+package hub
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"path"
+
+	"github.com/coder/websocket"
+
+	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/agent/internal/site"
+)
+
+// routes go by the end of a path alone, since a proxy may or may not strip its prefix. Sockets last until ctx ends.
+func (h *Hub) routes(ctx context.Context) http.Handler {
+	pages := site.Pages()
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
+		name := site.Name(r)
+		if name != "host" && name != "signal" || r.Header.Get("Upgrade") == "" {
+			pages.ServeHTTP(w, r)
+			return
+		}
+		from := site.From(r, h.cfg.PublicURL != "")
+		if !h.sockets.begin(from) {
+			http.Error(w, "Too many connections are open from your address. Close some.", http.StatusTooManyRequests)
+			return
+		}
+		serve, err := h.upgrade(w, r, from)
+		if err != nil {
+			h.sockets.end(from)
+			return
+		}
+		// A goroutine of its own lets the request, and the deep stack that parsed it, be freed.
+		go func() {
+			defer h.sockets.end(from)
+			serve(ctx)
+		}()
+	})
+	return mux
+}
+
+func (h *Hub) upgrade(w http.ResponseWriter, r *http.Request, from netip.Addr) (serve func(context.Context), _ error) {
+	if site.Name(r) == "host" {
+		socket, err := websocket.Accept(w, r, nil)
+		return func(ctx context.Context) { h.serveHost(ctx, hubwire.NewConn(socket), from) }, err
+	}
+	address := addressIn(r.URL.Path)
+	socket, err := signal.Accept(w, r, site.Origins(r, h.cfg.PublicURL)...)
+	return func(ctx context.Context) { h.serveGuest(ctx, socket, from, address) }, err
+}
+
+// addressIn reads .../r/ADDRESS/signal. It is empty for the hub's own page.
+func addressIn(socketPath string) hubwire.Address {
+	page := path.Dir(socketPath)
+	if address, ok := hubwire.ParseAddress(path.Base(page)); ok && path.Base(path.Dir(page)) == "r" {
+		return address
+	}
+	return ""
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/passpad/passpad/agent/hub"
+)
+
+type hubCommand struct {
+	Listen    hubAddress `default:":47810" placeholder:"ADDR" help:"The one port for pages, hosts, STUN and TURN, on TCP and UDP (${default})."`
+	PublicURL string     `name:"public-url" placeholder:"URL" help:"Where a reverse proxy on this machine serves the hub."`
+	HostKey   []string   `env:"PASSPAD_HOST_KEY" sep:"none" placeholder:"TEXT" help:"Only hosts that give this passphrase as --hub-key may host. Repeat it for several."`
+	MaxRooms  hubCount   `default:"4096" placeholder:"N" help:"Most rooms at once (${default})."`
+	Redis     string     `env:"PASSPAD_REDIS" placeholder:"URL" help:"Share rooms with the other hubs that use this Redis or Valkey: redis://HOST."`
+
+	PublicIP         publicIP   `name:"public-ip" placeholder:"IP" help:"Where others reach the relay, if that is no address of this machine's."`
+	RelayPorts       portRange  `placeholder:"LOW-HIGH" help:"The UDP ports that the relay may use (any)."`
+	RelayAllocations hubCount   `default:"256" placeholder:"N" help:"Most TURN allocations for each room (${default})."`
+	RelayBitrate     uplinkRate `default:"50M" placeholder:"R" help:"Most bits a second relayed for each room (${default})."`
+	RelayPrivate     bool       `help:"Also relay to private and loopback addresses, as a hub inside one network must."`
+
+	Domain        string `placeholder:"NAME" help:"Serve HTTPS under this name, with an automatic certificate unless --tls-cert is given."`
+	TLSCert       string `name:"tls-cert" type:"path" placeholder:"FILE" help:"Your own certificate chain, in PEM."`
+	TLSKey        string `name:"tls-key" type:"path" placeholder:"FILE" help:"Its private key, in PEM."`
+	ACMEDirectory string `name:"acme-directory" placeholder:"URL" help:"Where to order the certificate (Let's Encrypt)."`
+	ACMECA        string `name:"acme-ca" type:"path" placeholder:"FILE" help:"A root to trust for that directory, in PEM."`
+	ACMEEmail     string `name:"acme-email" placeholder:"ADDRESS" help:"The contact for the certificate's account."`
+	StateDir      string `type:"path" placeholder:"DIR" help:"Keeps the automatic certificate (~/.local/state/passpad/hub)."`
+}
+
+func (*hubCommand) Help() string {
+	return `Run it on a server that everyone can reach. A streamer then needs no open port: passpad host --hub URL.
+
+Examples:
+
+	passpad hub --listen 127.0.0.1:47810
+	passpad hub --listen 443 --domain hub.example.org --host-key 'four random words here'`
+}
+
+func (c *hubCommand) Run(ctx context.Context) error {
+	if c.StateDir == "" && c.Domain != "" && c.TLSCert == "" {
+		dir, err := defaultStateDir()
+		if err != nil {
+			return fmt.Errorf("there is no folder for the certificate: %w; name one with --state-dir", err)
+		}
+		c.StateDir = filepath.Join(dir, "hub")
+	}
+	server, err := hub.Listen(hub.Config{
+		Listen: string(c.Listen), PublicURL: c.PublicURL, HostKeys: c.HostKey, MaxRooms: int(c.MaxRooms), Redis: c.Redis,
+		PublicIP: netip.Addr(c.PublicIP), FirstRelayPort: uint16(c.RelayPorts.first), LastRelayPort: uint16(c.RelayPorts.last),
+		RelayAllocations: int(c.RelayAllocations), RelayBitrate: int(c.RelayBitrate), RelayPrivate: c.RelayPrivate,
+		Domain: c.Domain, TLSCert: c.TLSCert, TLSKey: c.TLSKey, StateDir: c.StateDir,
+		ACMEDirectory: c.ACMEDirectory, ACMECA: c.ACMECA, ACMEEmail: c.ACMEEmail,
+		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	})
+	if err != nil {
+		return err
+	}
+	if len(c.HostKey) > 0 {
+		fmt.Printf("The hub is up. Share through it with: passpad host --hub %s --hub-key KEY\n", server.URL())
+	} else {
+		fmt.Printf("The hub is up. Share through it with: passpad host --hub %s\n", server.URL())
+		fmt.Println("Anyone who can reach it may host here and use its relay. Limit that with --host-key.")
+	}
+	if ip := server.RelayIP(); ip.IsPrivate() {
+		fmt.Printf("The relay is at %s, a private address. For guests on the internet, give --public-ip.\n", ip)
+	}
+	return server.Run(ctx)
+}
+
+type (
+	hubAddress string
+	hubCount   int
+	publicIP   netip.Addr
+	portRange  struct{ first, last int }
+)
+
+func (a *hubAddress) UnmarshalText(raw []byte) error {
+	ip, port, err := parseAddress(string(raw), 47810)
+	if *a = hubAddress(fmt.Sprintf(":%d", port)); ip.IsValid() {
+		*a = hubAddress(netip.AddrPortFrom(ip, port).String())
+	}
+	return err
+}
+
+func (n *hubCount) UnmarshalText(raw []byte) error { return parseNumber(n, raw, "", 1, 16384) }
+
+func (p *publicIP) UnmarshalText(raw []byte) error {
+	ip, err := netip.ParseAddr(strings.Trim(tidy(raw), "[]"))
+	if err != nil || !ip.IsGlobalUnicast() && !ip.IsLoopback() {
+		return fmt.Errorf("%q is not an IP that others can reach. Write one such as 203.0.113.7, with no port", raw)
+	}
+	*p = publicIP(ip)
+	return nil
+}
+
+func (r *portRange) UnmarshalText(raw []byte) error {
+	first, last, _ := strings.Cut(string(raw), "-")
+	if parseNumber(&r.first, []byte(first), "", 1, 65535) != nil || parseNumber(&r.last, []byte(last), "", r.first, 65535) != nil {
+		return fmt.Errorf("%q is not a range of ports. Write the lowest and the highest, as in 50000-59999", raw)
+	}
+	return nil
+}
