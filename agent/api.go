@@ -17,27 +17,92 @@ const maxCallBytes = 4 << 10
 
 func (h *Host) apiRoutes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /room", h.call(func(*http.Request) error { return nil }))
-	mux.Handle("PATCH /guests/{id}", h.call(h.patchGuest))
-	mux.Handle("PUT /seats/{seat}", h.call(h.putSeat))
-	mux.Handle("POST /seats/{seat}/buzz", h.call(h.postBuzz))
-	mux.HandleFunc("GET /links", func(w http.ResponseWriter, _ *http.Request) { console.Reply(w, http.StatusOK, h.Links()) })
-	mux.HandleFunc("POST /links/{link}", h.postLink)
-	return mux
+	for pattern, act := range map[string]func(*http.Request) error{
+		"GET /room":                 func(*http.Request) error { return nil },
+		"PATCH /rules":              h.patchRules,
+		"POST /freeze":              always(h.SetFrozen, true),
+		"DELETE /freeze":            always(h.SetFrozen, false),
+		"POST /blank":               always(h.SetBlank, true),
+		"DELETE /blank":             always(h.SetBlank, false),
+		"PATCH /guests/{id}":        h.patchGuest,
+		"DELETE /guests/{id}":       withID(h.Remove),
+		"POST /guests/{id}/admit":   withID(h.Admit),
+		"POST /guests/{id}/ban":     withID(h.Ban),
+		"PUT /queue/{id}":           withID(h.Enqueue),
+		"DELETE /queue/{id}":        withID(h.Dequeue),
+		"POST /skip":                func(*http.Request) error { return h.Skip(0) },
+		"POST /seats/{seat}/skip":   h.withSeat(func(_ *http.Request, seat int) error { return h.Skip(seat) }),
+		"PUT /seats/{seat}":         h.withSeat(h.putSeat),
+		"POST /seats/{seat}/buzz":   h.withSeat(h.postBuzz),
+		"POST /seats/{seat}/lock":   h.withSeat(func(_ *http.Request, seat int) error { return h.LockSeat(seat, true) }),
+		"DELETE /seats/{seat}/lock": h.withSeat(func(_ *http.Request, seat int) error { return h.LockSeat(seat, false) }),
+		"PUT /source":               h.putSource,
+	} {
+		mux.Handle(pattern, call(func(r *http.Request) (any, error) {
+			err := act(r)
+			return h.Room(), err
+		}))
+	}
+	for pattern, answer := range map[string]func(*http.Request) (any, error){
+		"GET /links":        func(*http.Request) (any, error) { return h.Links(), nil },
+		"POST /links/{id}":  h.postLink,
+		"POST /invites":     h.postInvite,
+		"DELETE /invites":   h.deleteInvites,
+		"GET /bans":         func(*http.Request) (any, error) { return h.Bans(), nil },
+		"DELETE /bans/{id}": h.deleteBan,
+		"GET /reach":        func(*http.Request) (any, error) { return h.Reach(), nil },
+		"PUT /reach":        h.putReach,
+		"GET /sources":      h.getSources,
+	} {
+		mux.Handle(pattern, call(answer))
+	}
+	mux.Handle("GET /preview", picture(h.getPreview))
+	mux.Handle("GET /sources/{id}/thumbnail", picture(h.getThumbnail))
+	mux.Handle("GET /links/{id}/qr", picture(h.getQR))
+	mux.HandleFunc("GET /events", h.streamEvents)
+	return http.MaxBytesHandler(mux, maxCallBytes)
 }
 
-// call answers with the room as it then is, or with why the call was refused.
-func (h *Host) call(act func(*http.Request) error) http.Handler {
-	return http.MaxBytesHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch err := act(r); {
-		case err == nil:
-			console.Reply(w, http.StatusOK, h.Room())
-		case errors.Is(err, ErrNoGuest), errors.Is(err, ErrNoSeat):
-			console.Fail(w, http.StatusNotFound, err.Error())
-		default:
-			console.Fail(w, http.StatusBadRequest, err.Error())
+func call(answer func(*http.Request) (any, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if body, err := answer(r); err != nil {
+			refuse(w, err)
+		} else {
+			console.Reply(w, http.StatusOK, body)
 		}
-	}), maxCallBytes)
+	}
+}
+
+func refuse(w http.ResponseWriter, err error) {
+	status := http.StatusBadRequest
+	if errors.Is(err, ErrNoGuest) || errors.Is(err, ErrNoSeat) || errors.Is(err, errNoLink) {
+		status = http.StatusNotFound
+	}
+	console.Fail(w, status, err.Error())
+}
+
+func always(set func(bool), value bool) func(*http.Request) error {
+	return func(*http.Request) error {
+		set(value)
+		return nil
+	}
+}
+
+func withID(act func(id string) error) func(*http.Request) error {
+	return func(r *http.Request) error { return act(r.PathValue("id")) }
+}
+
+func (h *Host) withSeat(act func(*http.Request, int) error) func(*http.Request) error {
+	return func(r *http.Request) error {
+		seat, err := strconv.Atoi(r.PathValue("seat"))
+		if err != nil {
+			return fmt.Errorf("%w: seats are numbers, from 1", ErrNoSeat)
+		}
+		if err := h.room.CheckSeat(seat); err != nil {
+			return err
+		}
+		return act(r, seat)
+	}
 }
 
 // readBody refuses unknown fields, so that a misspelt one is not silently without effect.
@@ -50,39 +115,36 @@ func readBody(r *http.Request, into any, example string) error {
 	return nil
 }
 
-func seatIn(r *http.Request) (int, error) {
-	seat, err := strconv.Atoi(r.PathValue("seat"))
-	if err != nil {
-		return 0, fmt.Errorf("%w: seats are numbers, from 1", ErrNoSeat)
+func (h *Host) patchRules(r *http.Request) error {
+	var body json.RawMessage
+	if err := readBody(r, &body, `{"turn_seconds":300}`); err != nil {
+		return err
 	}
-	return seat, nil
-}
-
-func (h *Host) postLink(w http.ResponseWriter, r *http.Request) {
-	if err := h.ReplaceLink(r.PathValue("link")); err != nil {
-		console.Fail(w, http.StatusNotFound, err.Error())
-		return
-	}
-	console.Reply(w, http.StatusOK, h.Links())
+	return h.rearrange(func() error { // whose lock keeps two patches from undoing each other
+		rules := h.room.Rules()
+		if err := json.Unmarshal(body, &rules); err != nil {
+			return fmt.Errorf("cannot read the rules (%w): GET /room shows their names and forms", err)
+		}
+		return h.room.SetRules(rules)
+	})
 }
 
 func (h *Host) patchGuest(r *http.Request) error {
 	const example = `{"rights":["pad"]}`
-	var body struct{ Rights *Rights }
-	if err := readBody(r, &body, example); err != nil {
+	var change GuestChange
+	if err := readBody(r, &change, example); err != nil {
 		return err
 	}
-	if body.Rights == nil {
+	if change == (GuestChange{}) {
 		return errors.New("the body names nothing to change: send JSON such as " + example)
 	}
-	return h.SetRights(r.PathValue("id"), *body.Rights)
+	return h.ChangeGuest(r.PathValue("id"), change)
 }
 
-func (h *Host) putSeat(r *http.Request) error {
+func (h *Host) putSeat(r *http.Request, seat int) error {
 	const example = `{"guest":"ID"}, with "" to free the seat`
 	var body struct{ Guest *string }
-	seat, err := seatIn(r)
-	if err = errors.Join(err, readBody(r, &body, example)); err != nil {
+	if err := readBody(r, &body, example); err != nil {
 		return err
 	}
 	if body.Guest == nil {
@@ -91,13 +153,12 @@ func (h *Host) putSeat(r *http.Request) error {
 	return h.GiveSeat(seat, *body.Guest)
 }
 
-func (h *Host) postBuzz(r *http.Request) error {
+func (h *Host) postBuzz(r *http.Request, seat int) error {
 	body := struct {
 		Strong, Weak float64
 		MS           int32
 	}{MS: 500}
-	seat, err := seatIn(r)
-	if err = errors.Join(err, readBody(r, &body, `{"strong":1,"weak":0,"ms":500}`)); err != nil {
+	if err := readBody(r, &body, `{"strong":1,"weak":0,"ms":500}`); err != nil {
 		return err
 	}
 	if min(body.Strong, body.Weak) < 0 || max(body.Strong, body.Weak) > 1 {
@@ -105,4 +166,51 @@ func (h *Host) postBuzz(r *http.Request) error {
 	}
 	level := func(share float64) uint16 { return uint16(math.Round(share * math.MaxUint16)) }
 	return h.Buzz(seat, haptics.Motors{Strong: level(body.Strong), Weak: level(body.Weak)}, time.Duration(body.MS)*time.Millisecond)
+}
+
+func (h *Host) putSource(r *http.Request) error {
+	var body struct{ ID string }
+	if err := readBody(r, &body, `{"id":"screen:1"}`); err != nil {
+		return err
+	}
+	return h.ChooseSource(body.ID)
+}
+
+func (h *Host) getSources(r *http.Request) (any, error) {
+	if h.cfg.Picker == nil {
+		return []Source{}, nil
+	}
+	return h.cfg.Picker.Sources(r.Context())
+}
+
+func (h *Host) postLink(r *http.Request) (any, error) {
+	err := h.ReplaceLink(r.PathValue("id"))
+	return h.Links(), err
+}
+
+func (h *Host) postInvite(r *http.Request) (any, error) {
+	var invitee Invitee
+	if err := readBody(r, &invitee, `{"name":"Viewer 7","outside_id":"chat:7"}`); err != nil {
+		return nil, err
+	}
+	return h.Invite(invitee)
+}
+
+func (h *Host) deleteInvites(*http.Request) (any, error) {
+	h.VoidInvites()
+	return struct{}{}, nil
+}
+
+func (h *Host) deleteBan(r *http.Request) (any, error) {
+	err := h.Unban(r.PathValue("id"))
+	return h.Bans(), err
+}
+
+func (h *Host) putReach(r *http.Request) (any, error) {
+	var settings Reach
+	if err := readBody(r, &settings, `{"upnp":true}`); err != nil {
+		return nil, err
+	}
+	err := h.SetReach(r.Context(), settings)
+	return h.Reach(), err
 }

@@ -1,7 +1,6 @@
 package agent_test
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
 	"regexp"
@@ -49,10 +48,10 @@ func TestAPIGivesTheRoomToTheTokenAlone(t *testing.T) {
 	if stream := h.Room().Guests[0].Stream; stream.Height != 90 || stream.Estimate == 0 {
 		t.Errorf("the stream is %+v", stream)
 	}
-	streams := regexp.MustCompile(`,"(stream|dropped)":{.*?}`)
+	streams := regexp.MustCompile(`,"(stream|dropped|source|rules)":{.*?}|,"link":.*?]|,"locked":false,"turn_left_ms":0`)
 	want := strings.NewReplacer("P1", player.id, "W1", watcher.id).Replace(`{"game":"","guests":[` +
 		`{"id":"P1","name":"Player one","rights":["pad"],"seats":[1],"away":false},{"id":"W1","name":"Guest 2","rights":[],"seats":[],"away":false}],` +
-		`"seats":[{"seat":1,"guest":"P1","plugged":true,"player":1},{"seat":2,"guest":"","plugged":false,"player":0}],"queue":[],"frozen":false}`)
+		`"knocking":[],"seats":[{"seat":1,"guest":"P1","plugged":true,"player":1},{"seat":2,"guest":"","plugged":false,"player":0}],"queue":[],"frozen":false,"blank":false,"focused":true}`)
 	if status, body := get(t, h.API+"/room", "Bearer "+h.Token); status != http.StatusOK || streams.ReplaceAllString(body, "") != want {
 		t.Errorf("got %d %s\nwant %s", status, body, want)
 	}
@@ -93,17 +92,17 @@ func TestRefusedCallsNameTheCause(t *testing.T) {
 
 func TestEventLines(t *testing.T) {
 	for want, event := range map[string]agent.Event{
-		`{"event":"ready","play":"p","watch":"w","console":"c","api":"a","token":"t"}`: agent.ReadyEvent{Links: agent.Links{Play: "p", Watch: "w"}, Console: "c", API: "a", Token: "t"},
-		`{"event":"join","guest":"g","name":"\"n"}`:                                    agent.JoinEvent{Guest: "g", Name: `"n`},
-		`{"event":"leave","guest":"g"}`:                                                agent.LeaveEvent{Guest: "g"},
-		`{"event":"away","guest":"g"}`:                                                 agent.AwayEvent{Guest: "g"},
-		`{"event":"back","guest":"g"}`:                                                 agent.BackEvent{Guest: "g"},
-		`{"event":"plug","seat":1}`:                                                    agent.PlugEvent{Seat: 1},
-		`{"event":"unplug","seat":2}`:                                                  agent.UnplugEvent{Seat: 2},
+		`{"event":"ready","play":"p","watch":"w","moderator":"","overlay":"","console":"c","api":"a","token":"t"}`: agent.ReadyEvent{Links: agent.Links{Play: "p", Watch: "w"}, Console: "c", API: "a", Token: "t"},
+		`{"event":"join","guest":"g","name":"\"n"}`:                                                                agent.JoinEvent{Guest: "g", Name: `"n`},
+		`{"event":"leave","guest":"g"}`:                                                                            agent.LeaveEvent{Guest: "g"},
+		`{"event":"away","guest":"g"}`:                                                                             agent.AwayEvent{Guest: "g"},
+		`{"event":"back","guest":"g"}`:                                                                             agent.BackEvent{Guest: "g"},
+		`{"event":"plug","seat":1}`:                                                                                agent.PlugEvent{Seat: 1},
+		`{"event":"unplug","seat":2}`:                                                                              agent.UnplugEvent{Seat: 2},
 		`{"event":"pad","seat":1,"buttons":4100,"lt":60,"rt":200,"lx":-12000,"ly":23000,"rx":32767,"ry":-5000}`: agent.PadEvent{Seat: 1, State: everyAxis},
 	} {
-		if got, err := json.Marshal(event); err != nil || string(got) != want {
-			t.Errorf("got %s, %v; want %s", got, err, want)
+		if got := agent.MarshalEvent(event); string(got) != want {
+			t.Errorf("got %s; want %s", got, want)
 		}
 	}
 }
@@ -111,7 +110,7 @@ func TestEventLines(t *testing.T) {
 func TestLinksSurviveARestartButNeverWiden(t *testing.T) {
 	dir := t.TempDir()
 	code := func(source string, allow agent.Rights) string {
-		h := startHost(t, func(c *agent.Config) { c.StateDir, c.Source, c.Allow = dir, source, allow })
+		h := startHost(t, func(c *agent.Config) { c.StateDir, c.Source.ID, c.Allow = dir, source, allow })
 		defer h.stop()
 		_, code, _ := strings.Cut(h.Play, "#")
 		return code

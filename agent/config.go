@@ -24,8 +24,9 @@ type Config struct {
 	// Reach is how guests get here from other networks. [Host.SetReach] changes it later.
 	Reach Reach
 
-	// Source names what is shared, such as "screen:1". Saved links are reused only for the same name.
-	Source string
+	// Source names what is shared, and Picker, if any, offers others.
+	Source Source
+	Picker Picker
 	// Game is what guests are told that they are playing.
 	Game     string
 	Pictures capture.PictureSource
@@ -53,6 +54,8 @@ type Config struct {
 	HoldSeats int
 	// Allow is what the play link grants (the pad alone).
 	Allow Rights
+	// Rules are those at the start ([DefaultRules]).
+	Rules *Rules
 	// StateDir keeps what survives a restart. Without it nothing is saved.
 	StateDir string
 	// KeepLinks reuses the saved links even after a long break, for another source or with other rights.
@@ -79,13 +82,14 @@ func (c Config) withDefaults() Config {
 	c.Seats = cmp.Or(c.Seats, 4)
 	c.AwayTime = cmp.Or(c.AwayTime, 30*time.Second)
 	c.Game = strings.ToValidUTF8(c.Game, "")
+	c.Rules = new(*cmp.Or(c.Rules, new(DefaultRules())))
 	c.Allow = cmp.Or(c.Allow, RightPad)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	return c
 }
 
 func (c Config) check() error {
-	var problems []error
+	problems := []error{c.Rules.Check()}
 	within := func(name string, value, least, most int) {
 		if value < least || value > most {
 			problems = append(problems, fmt.Errorf("agent: %s is %d; it must be from %d to %d", name, value, least, most))

@@ -58,6 +58,12 @@ func (h *Host) receive(ctx context.Context, conn *signal.Conn, from netip.Addr) 
 	if a.join.Protocol != signal.Protocol {
 		return signal.ErrOldPage
 	}
+	if a.join.Role == string(room.ModeratorLink) {
+		if err := h.checkGuess(from, h.links.code(room.ModeratorLink).Matches(a.join.Code)); err != nil {
+			return err
+		}
+		return h.moderate(ctx, conn, a.join.Code)
+	}
 	for {
 		v, err := h.identify(ctx, &a, from)
 		if err != nil {
@@ -78,35 +84,58 @@ func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visi
 	id, known := h.room.Recognise(join.Client, join.Token)
 	if known && !h.visits.find(id).heldByAnotherPage(ctx, join.Page) {
 		a.token = join.Token
-		return h.resume(id, from, now)
+		return h.resume(id, from)
 	}
 	if join.Ticket != "" {
 		if id, a.token, known = h.room.Redeem(join.Ticket, join.Client, now); !known {
 			return nil, signal.ErrUsedTicket
 		}
-		return h.resume(id, from, now)
+		return h.resume(id, from)
 	}
 
 	link, rights := h.links.open(join.Code)
-	if !h.guesses.Try(from, link != "", now) {
-		return nil, signal.ErrTooManyTries
+	invite, invited := h.room.Invited(join.Code, now)
+	if err := h.checkGuess(from, invited || link == room.PlayLink || link == room.WatchLink); err != nil {
+		return nil, err
 	}
-	if link == "" {
-		return nil, signal.ErrWrongCode
+	guest, token := room.NewGuest(join.Client, join.Name, from, link, rights)
+	if a.token = token; invited {
+		guest = invite.Dress(guest)
 	}
-	if !h.joins.Try(from, from.IsLoopback(), now) {
-		return nil, signal.ErrTooManyJoins
-	}
-	var guest room.Guest
-	guest, a.token = room.NewGuest(join.Client, join.Name, link, rights)
-	return h.visits.open(h, guest.ID, func() (room.Guest, bool) { return h.room.Join(guest) })
+	return h.enter(guest.ID, from, func() (room.Guest, error) { return h.room.Join(guest) })
 }
 
-func (h *Host) resume(id string, from netip.Addr, now time.Time) (*visit, error) {
-	if !h.joins.Try(from, from.IsLoopback(), now) {
+func (h *Host) checkGuess(from netip.Addr, right bool) error {
+	switch {
+	case !h.guesses.Try(from, right, time.Now()):
+		return signal.ErrTooManyTries
+	case !right:
+		return signal.ErrWrongCode
+	}
+	return nil
+}
+
+func (h *Host) resume(id string, from netip.Addr) (*visit, error) {
+	return h.enter(id, from, func() (room.Guest, error) { return h.room.Return(id) })
+}
+
+func (h *Host) enter(id string, from netip.Addr, into func() (room.Guest, error)) (*visit, error) {
+	if !h.joins.Try(from, from.IsLoopback(), time.Now()) {
 		return nil, signal.ErrTooManyJoins
 	}
-	return h.visits.open(h, id, func() (room.Guest, bool) { return h.room.Return(id) })
+	return h.visits.open(h, id, into)
+}
+
+func turnedAway(cause error) *signal.Refusal {
+	switch {
+	case errors.Is(cause, room.ErrFull):
+		return signal.ErrRoomFull
+	case errors.Is(cause, room.ErrBanned):
+		return signal.ErrBanned
+	case errors.Is(cause, room.ErrRemoved):
+		return signal.ErrRemoved
+	}
+	return signal.ErrWrongCode
 }
 
 // refusal sorts the end of a socket by who is at fault. It is nil if there is nobody left to tell.

@@ -7,12 +7,8 @@ import (
 	"github.com/passpad/passpad/gamepad"
 )
 
-// Event is something that happened in the room: one of the types below. In JSON each is one object, whose
-// "event" field names its kind. Later versions add kinds.
-type Event interface {
-	json.Marshaler
-	isEvent()
-}
+// Event is something that happened in the room: one of the types below. Later versions add kinds.
+type Event interface{ kind() string }
 
 // ReadyEvent comes first, once guests can join.
 type ReadyEvent struct {
@@ -20,6 +16,12 @@ type ReadyEvent struct {
 	Console string `json:"console"`
 	API     string `json:"api"`
 	Token   string `json:"token"`
+}
+
+// KnockEvent says that a guest waits to be admitted. A [JoinEvent] or a [LeaveEvent] follows.
+type KnockEvent struct {
+	Guest string `json:"guest"`
+	Name  string `json:"name"`
 }
 
 // JoinEvent says that a guest was let in. The name is a stranger's text, cleaned to one short line.
@@ -66,82 +68,63 @@ type PadEvent struct {
 	State gamepad.State
 }
 
-func (ReadyEvent) isEvent()  {}
-func (JoinEvent) isEvent()   {}
-func (LeaveEvent) isEvent()  {}
-func (AwayEvent) isEvent()   {}
-func (BackEvent) isEvent()   {}
-func (LinksEvent) isEvent()  {}
-func (ReachEvent) isEvent()  {}
-func (PlugEvent) isEvent()   {}
-func (UnplugEvent) isEvent() {}
-func (PadEvent) isEvent()    {}
-
-// MarshalJSON implements [json.Marshaler].
-func (e ReadyEvent) MarshalJSON() ([]byte, error) {
-	type fields ReadyEvent
-	return marshalEvent("ready", fields(e))
+// QueueEvent gives the IDs of those who wait for a seat, after a change.
+type QueueEvent struct {
+	Queue []string `json:"queue"`
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (e JoinEvent) MarshalJSON() ([]byte, error) {
-	type fields JoinEvent
-	return marshalEvent("join", fields(e))
+// TurnEvent says that a guest has been seated from the queue.
+type TurnEvent struct {
+	Guest string `json:"guest"`
+	Seat  int    `json:"seat"`
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (e LeaveEvent) MarshalJSON() ([]byte, error) {
-	type fields LeaveEvent
-	return marshalEvent("leave", fields(e))
+// SkipEvent says that a guest has lost their seat, or their place if Seat is 0, ahead of time.
+type SkipEvent struct {
+	Guest string `json:"guest"`
+	Seat  int    `json:"seat"`
+	// Cause is "silent" (at the check that they are ready), "idle" or "streamer".
+	Cause string `json:"cause"`
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (e PlugEvent) MarshalJSON() ([]byte, error) {
-	type fields PlugEvent
-	return marshalEvent("plug", fields(e))
+// FreezeEvent says that all guests' input has been stopped, or resumed.
+type FreezeEvent struct {
+	Frozen bool `json:"frozen"`
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (e UnplugEvent) MarshalJSON() ([]byte, error) {
-	type fields UnplugEvent
-	return marshalEvent("unplug", fields(e))
+// BlankEvent says that picture and sound have been hidden, or are back.
+type BlankEvent struct {
+	Blank bool `json:"blank"`
 }
 
-// MarshalJSON implements [json.Marshaler].
-func (e PadEvent) MarshalJSON() ([]byte, error) {
-	s := e.State
-	return fmt.Appendf(nil, `{"event":"pad","seat":%d,"buttons":%d,"lt":%d,"rt":%d,"lx":%d,"ly":%d,"rx":%d,"ry":%d}`,
-		e.Seat, s.Buttons, s.LT, s.RT, s.LX, s.LY, s.RX, s.RY), nil
-}
+// SourceEvent says what is shared from now on.
+type SourceEvent struct{ Source }
 
-// MarshalJSON implements [json.Marshaler].
-func (e AwayEvent) MarshalJSON() ([]byte, error) {
-	type fields AwayEvent
-	return marshalEvent("away", fields(e))
-}
+func (ReadyEvent) kind() string  { return "ready" }
+func (KnockEvent) kind() string  { return "knock" }
+func (JoinEvent) kind() string   { return "join" }
+func (LeaveEvent) kind() string  { return "leave" }
+func (AwayEvent) kind() string   { return "away" }
+func (BackEvent) kind() string   { return "back" }
+func (LinksEvent) kind() string  { return "links" }
+func (ReachEvent) kind() string  { return "reach" }
+func (PlugEvent) kind() string   { return "plug" }
+func (UnplugEvent) kind() string { return "unplug" }
+func (PadEvent) kind() string    { return "pad" }
+func (QueueEvent) kind() string  { return "queue" }
+func (TurnEvent) kind() string   { return "turn" }
+func (SkipEvent) kind() string   { return "skip" }
+func (FreezeEvent) kind() string { return "freeze" }
+func (BlankEvent) kind() string  { return "blank" }
+func (SourceEvent) kind() string { return "source" }
 
-// MarshalJSON implements [json.Marshaler].
-func (e BackEvent) MarshalJSON() ([]byte, error) {
-	type fields BackEvent
-	return marshalEvent("back", fields(e))
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (e LinksEvent) MarshalJSON() ([]byte, error) {
-	type fields LinksEvent
-	return marshalEvent("links", fields(e))
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (e ReachEvent) MarshalJSON() ([]byte, error) {
-	type fields ReachEvent
-	return marshalEvent("reach", fields(e))
-}
-
-func marshalEvent(kind string, fields any) ([]byte, error) {
-	object, err := json.Marshal(fields)
-	if err != nil {
-		return nil, err
+// MarshalEvent writes an event as one JSON object, whose "event" field names its kind.
+func MarshalEvent(event Event) []byte {
+	if e, isPad := event.(PadEvent); isPad {
+		s := e.State
+		return fmt.Appendf(nil, `{"event":"pad","seat":%d,"buttons":%d,"lt":%d,"rt":%d,"lx":%d,"ly":%d,"rx":%d,"ry":%d}`,
+			e.Seat, s.Buttons, s.LT, s.RT, s.LX, s.LY, s.RX, s.RY)
 	}
-	return fmt.Appendf(nil, `{"event":%q,%s`, kind, object[1:]), nil
+	fields, _ := json.Marshal(event) // each is a struct of plain values, with at least one field
+	return fmt.Appendf(nil, `{"event":%q,%s`, event.kind(), fields[1:])
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -34,7 +35,14 @@ type Host struct {
 	links   *links
 	ways    ways
 	saved   store.State // as it was at the start
-	unsaved chan struct{}
+	// unsaved and unrefereed are nudged at each change of the room.
+	unsaved, unrefereed chan struct{}
+
+	choosing sync.Mutex
+	source   atomic.Pointer[Source]
+	// chosenReach is what SetReach was last given, in this run or an earlier one.
+	chosenReach atomic.Pointer[Reach]
+	moderators  atomic.Int32
 
 	room     *room.Room
 	guesses  room.Rations
@@ -54,14 +62,25 @@ func Listen(cfg Config) (*Host, error) {
 		return nil, err
 	}
 	h := &Host{
-		cfg: cfg, events: newEventQueue(cfg.Log), unsaved: make(chan struct{}, 1),
+		cfg: cfg, events: newEventQueue(cfg.Log), unsaved: make(chan struct{}, 1), unrefereed: make(chan struct{}, 1),
 		guesses: room.Rations{Burst: 20, Every: time.Second},
 		joins:   room.Rations{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
 		visits:  visits{inside: map[string]*visit{}}, bulletin: bulletin{stale: make(chan struct{}, 1)},
 	}
+	h.source.Store(&cfg.Source)
 	h.room = room.New(cfg.Seats, func() {
 		nudge(h.unsaved)
+		nudge(h.unrefereed)
 		nudge(h.bulletin.stale)
+	})
+	h.studio = feed.NewStudio(feed.Config{
+		Pictures: cfg.Pictures, Sound: cfg.Sound,
+		Config: plan.Config{
+			FPS: cfg.FPS, MinHeight: cfg.MinHeight, MaxHeight: cfg.MaxHeight, MaxBitrate: cfg.MaxBitrate, Uplink: cfg.Uplink,
+			Cores: runtime.GOMAXPROCS(0),
+		},
+		Preset:     cfg.Preset,
+		NewEncoder: encode.NewH264, OnOutage: h.setOutage, Log: cfg.Log,
 	})
 	if h.port, err = reach.Open(cfg.Listen, peer.Logs(cfg.Log)); err != nil {
 		return nil, err
@@ -77,19 +96,11 @@ func Listen(cfg Config) (*Host, error) {
 		h.port.Close()
 		return nil, errors.Join(err, h.console.Listener.Close())
 	}
-	h.studio = feed.NewStudio(feed.Config{
-		Pictures: cfg.Pictures, Sound: cfg.Sound,
-		Config: plan.Config{
-			FPS: cfg.FPS, MinHeight: cfg.MinHeight, MaxHeight: cfg.MaxHeight, MaxBitrate: cfg.MaxBitrate, Uplink: cfg.Uplink,
-			Cores: runtime.GOMAXPROCS(0),
-		},
-		Preset:     cfg.Preset,
-		NewEncoder: encode.NewH264, OnOutage: h.setOutage, Log: cfg.Log,
-	})
 	h.input = input.NewRouter(input.Config{
 		Room: h.room, Seats: cfg.Seats, HeldSeats: cfg.HoldSeats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, Mouse: cfg.Mouse,
 		SharedArea: h.studio.SharedArea, OnPlug: h.postPlug, OnPad: h.postPad, Log: cfg.Log,
 	})
+	h.bulletin.latest.Store(h.edit())
 	return h, nil
 }
 
@@ -107,6 +118,7 @@ func (h *Host) Run(ctx context.Context) error {
 	backstage.Go(func() { h.input.Run(open) })
 	backstage.Go(func() { h.studio.Run(open) })
 	backstage.Go(func() { h.herald(open) })
+	backstage.Go(func() { h.referee(open) })
 	defer backstage.Wait()
 	defer closeBackstage()
 	defer h.port.Close()
@@ -143,5 +155,7 @@ func (h *Host) postPlug(seat int, plugged bool) {
 func (h *Host) postPad(seat int, state gamepad.State) {
 	if h.cfg.PadEvents {
 		h.events.post(PadEvent{seat, state})
+	} else if h.events.listeners.wantPads.Load() > 0 {
+		h.events.listeners.post(PadEvent{seat, state})
 	}
 }

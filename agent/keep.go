@@ -2,6 +2,8 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/room"
@@ -23,18 +25,31 @@ func (h *Host) restore() (err error) {
 			return err
 		}
 	}
-	// A link that was handed out for the demo, or for the pad alone, must not come to open more.
-	h.saved = h.saved.Resume(cfg.Source+" "+cfg.Allow.String(), cfg.KeepLinks, time.Now())
-	h.links = &links{allow: cfg.Allow, codes: map[room.Link]room.Code{room.PlayLink: h.saved.Play, room.WatchLink: h.saved.Watch}}
-	h.room.Restore(h.saved.Guests)
-	return h.save()
+	h.saved = h.saved.Resume(h.scope(), cfg.KeepLinks, time.Now())
+	saved := h.saved
+	h.links = &links{allow: cfg.Allow, codes: map[room.Link]room.Code{
+		room.PlayLink: saved.Play, room.WatchLink: saved.Watch, room.ModeratorLink: saved.Moderator, room.OverlayLink: saved.Overlay,
+	}}
+	// A crash must not undo what the streamer has tightened since the start, but new flags do.
+	rules := cfg.Rules
+	if saved.Rules != nil && saved.GivenRules != nil && *saved.GivenRules == *rules && saved.Rules.Check() == nil {
+		rules = saved.Rules
+	}
+	h.room.Restore(saved.Memory)
+	h.studio.SetBlank(saved.Blank)
+	if chosen := new(Reach); json.Unmarshal(saved.Reach, chosen) == nil {
+		h.chosenReach.Store(chosen)
+	}
+	return errors.Join(h.room.SetRules(*rules), h.save())
 }
+
+// scope keeps a link that was handed out for the demo, or for the pad alone, from coming to open more.
+func (h *Host) scope() string { return h.source.Load().ID + " " + h.cfg.Allow.String() }
 
 // awaitPlayers holds the seats of those who were playing when the host last stopped.
 func (h *Host) awaitPlayers() {
-	guests, _ := h.room.Snapshot()
-	for _, guest := range guests {
-		if v, err := h.visits.open(h, guest.ID, func() (room.Guest, bool) { return guest, true }); err == nil {
+	for _, guest := range h.room.View().Guests {
+		if v, err := h.visits.open(h, guest.ID, func() (room.Guest, error) { return guest, nil }); err == nil {
 			v.markAway()
 		}
 	}
@@ -45,7 +60,12 @@ func (h *Host) save() error {
 		return nil
 	}
 	state := h.saved
-	state.Alive, state.Guests = time.Now(), h.room.Records()
+	state.Scope, state.Alive, state.Memory, state.Blank = h.scope(), time.Now(), h.room.Memory(), h.studio.Blank()
+	state.Rules, state.GivenRules = new(h.room.Rules()), h.cfg.Rules
+	if chosen := h.chosenReach.Load(); chosen != nil {
+		state.Reach, _ = json.Marshal(chosen) // plain values
+	}
+	state.Moderator, state.Overlay = h.links.code(room.ModeratorLink), h.links.code(room.OverlayLink)
 	state.Play, state.Watch = h.links.code(room.PlayLink), h.links.code(room.WatchLink)
 	return store.Save(h.cfg.StateDir, state)
 }

@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
@@ -12,9 +14,12 @@ import (
 type Links struct {
 	Play  string `json:"play"`
 	Watch string `json:"watch"`
-	// Scope says from where those two can be opened, as far as their address shows.
+	// Moderator can admit, skip, remove and freeze. Overlay is a page for the stream, on this machine.
+	Moderator string `json:"moderator"`
+	Overlay   string `json:"overlay"`
+	// Scope says from where the first three can be opened, as far as their address shows.
 	Scope Scope `json:"scope,omitempty"`
-	// LocalPlay and LocalWatch go straight to the host, if those do not: many routers cannot be reached from inside
+	// LocalPlay and LocalWatch go straight to the host, if the first two do not: many routers cannot be reached from inside
 	// by their public address. They are for this network only.
 	LocalPlay  string `json:"local_play,omitempty"`
 	LocalWatch string `json:"local_watch,omitempty"`
@@ -28,6 +33,8 @@ const (
 	ScopeLocal    Scope = "this network only"
 	ScopeInternet Scope = "internet"
 )
+
+var errNoLink = errors.New("no such link")
 
 // links holds the codes, and what each grants. It is safe for concurrent use.
 type links struct {
@@ -48,7 +55,7 @@ func (l *links) open(typed string) (opened room.Link, _ Rights) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for link, code := range l.codes {
-		if code.Matches(typed) {
+		if link != room.OverlayLink && code.Matches(typed) {
 			opened = link
 		}
 	}
@@ -74,6 +81,8 @@ func (h *Host) Links() Links {
 	play, watch := "#"+string(h.links.code(room.PlayLink)), "#"+string(h.links.code(room.WatchLink))
 	base, local := w.base(), "http://"+h.port.Address.String()+"/"
 	links := Links{Play: base + play, Watch: base + watch, Scope: ScopeLocal}
+	links.Moderator = base + "moderate.html#" + string(h.links.code(room.ModeratorLink))
+	links.Overlay = h.console.OverlayURL() + "#" + string(h.links.code(room.OverlayLink))
 	if reach.OnInternet(base) {
 		links.Scope = ScopeInternet
 	}
@@ -83,15 +92,45 @@ func (h *Host) Links() Links {
 	return links
 }
 
-// ReplaceLink gives "play" or "watch" a new secret. Nobody in the room is dropped, and nobody else gets in by the old one.
+// ReplaceLink gives "play", "watch", "moderator" or "overlay" a new secret. No guest is dropped, and nobody else
+// gets in by the old one.
 func (h *Host) ReplaceLink(name string) error {
 	if !h.links.replace(room.Link(name)) {
-		return fmt.Errorf("there is no link %q: choose play or watch", name)
+		return fmt.Errorf("%w as %q: choose play, watch, moderator or overlay", errNoLink, name)
 	}
 	h.room.Forget(room.Link(name))
 	h.linksChanged()
 	return nil
 }
+
+// Invitee is who an invite is for.
+type Invitee struct {
+	// Name is approved for the stream. Without one, the guest gives their own.
+	Name string `json:"name"`
+	// OutsideID is who the inviter knows them as. It holds one place in the queue, and is banned with the guest.
+	OutsideID string `json:"outside_id"`
+	// Rights are none for a watcher, who may queue.
+	Rights Rights `json:"rights"`
+}
+
+// Invite is a link that lets one browser in.
+type Invite struct {
+	URL     string    `json:"url"`
+	Expires time.Time `json:"expires"`
+}
+
+// Invite mints a link that works once, within a day, with no knocking.
+func (h *Host) Invite(who Invitee) (Invite, error) {
+	now := time.Now()
+	code, err := h.room.Invite(who.Name, who.OutsideID, who.Rights, now)
+	if err != nil {
+		return Invite{}, err
+	}
+	return Invite{URL: h.ways.current.Load().base() + "#" + string(code), Expires: now.Add(room.InviteLife).UTC().Truncate(time.Second)}, nil
+}
+
+// VoidInvites cancels all that have not been used.
+func (h *Host) VoidInvites() { h.room.VoidInvites() }
 
 func (h *Host) linksChanged() {
 	h.tellHubCodes(h.ways.current.Load().hub)

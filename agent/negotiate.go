@@ -30,8 +30,11 @@ func (v *visit) takeSignal(message signal.Message) error {
 	return v.takeRequest(message)
 }
 
+// streams reports whether the guest is to have a peer connection.
+func (v *visit) streams() bool { return v.told.Stream == signal.DirectStream }
+
 func (v *visit) negotiate(ctx context.Context, now time.Time) (err error) {
-	for err == nil {
+	for err == nil && v.streams() {
 		step, ok := v.negotiator.Next(now)
 		switch line := v.line.Load(); {
 		case !ok:

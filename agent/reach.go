@@ -69,6 +69,7 @@ func (h *Host) Reach() ReachReport {
 // SetReach replaces the settings, and waits a few seconds for what they find: a step that fails is a [Finding], and
 // is tried again. After an error the old settings hold. A secret that is left empty stays while its server does, so a
 // report's settings can be changed and given back. Connections that are up keep their route.
+// The settings are saved, and used at each start whose [Config] has none.
 func (h *Host) SetReach(ctx context.Context, settings Reach) error {
 	h.ways.changing.Lock()
 	defer h.ways.changing.Unlock()
@@ -82,6 +83,9 @@ func (h *Host) SetReach(ctx context.Context, settings Reach) error {
 	err := h.settle(ctx)
 	if err != nil {
 		err = errors.Join(err, h.takeWay(old.Reach, h.ways.current.Load()))
+	} else {
+		h.chosenReach.Store(&h.ways.current.Load().Reach)
+		nudge(h.unsaved)
 	}
 	h.announce()
 	return err

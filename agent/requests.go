@@ -47,6 +47,17 @@ func (v *visit) takeRequest(message signal.Message) error {
 	switch message.Type {
 	case signal.Leave:
 		return errLeft
+	case signal.Raise:
+		if err := v.host.room.Raise(v.id, time.Now()); err != nil {
+			v.send(signal.Declined{Message: err.Error()})
+		}
+		return nil
+	case signal.Lower:
+		_ = v.host.Dequeue(v.id) // fails only for one who has just been removed
+		return nil
+	case signal.Confirm:
+		v.host.room.Confirm(v.id)
+		return nil
 	case signal.Move:
 		v.send(signal.Ticket{Ticket: v.host.room.Ticket(v.id, time.Now()), Seconds: int(room.TicketLife.Seconds())})
 		return nil

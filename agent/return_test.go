@@ -107,7 +107,7 @@ func TestSeatsAndRightsSurviveARestart(t *testing.T) {
 	before := startHost(t, func(c *agent.Config) { c.StateDir = dir })
 	before.sit(1)
 	player := before.sit(2)
-	must(t, before.SetRights(player.id, agent.RightPad|agent.RightMouse))
+	must(t, before.ChangeGuest(player.id, agent.GuestChange{Rights: new(agent.RightPad | agent.RightMouse)}))
 	before.stop()
 
 	after := startHost(t, func(c *agent.Config) { c.StateDir = dir })

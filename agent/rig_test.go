@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -178,6 +179,6 @@ func startHost(t *testing.T, changes ...func(*agent.Config)) *host {
 
 func (h *host) expect(want agent.Event) {
 	h.t.Helper()
-	line, _ := want.MarshalJSON()
-	await(h.t, h.events, string(line), func(e agent.Event) bool { return e == want })
+	line := agent.MarshalEvent(want)
+	await(h.t, h.events, string(line), func(e agent.Event) bool { return reflect.DeepEqual(e, want) })
 }

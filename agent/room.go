@@ -20,14 +20,20 @@ func ParseRights(list string) (Rights, error) { return room.ParseRights(list) }
 
 // Room is the room at one moment, as the API gives it.
 type Room struct {
-	Game string `json:"game"`
-	// Guests are in order of arrival.
-	Guests []Guest `json:"guests"`
-	Seats  []Seat  `json:"seats"`
-	// Queue holds the IDs of guests who wait for a turn. This version has no turns, so it is empty.
+	Game   string `json:"game"`
+	Source Source `json:"source"`
+	// Guests are in order of arrival, and so are those who are Knocking to be admitted.
+	Guests   []Guest `json:"guests"`
+	Knocking []Guest `json:"knocking"`
+	Seats    []Seat  `json:"seats"`
+	// Queue holds the IDs of guests who wait for a turn.
 	Queue []string `json:"queue"`
-	// Frozen says that all guests' input is stopped. This version never stops it.
+	// Frozen says that all guests' input is stopped, and Blank that picture and sound are hidden.
 	Frozen bool `json:"frozen"`
+	Blank  bool `json:"blank"`
+	// Focused says that the shared game is in front.
+	Focused bool  `json:"focused"`
+	Rules   Rules `json:"rules"`
 }
 
 // Guest is one browser in the room.
@@ -37,8 +43,16 @@ type Guest struct {
 	Rights Rights `json:"rights"`
 	// Seats are those that the guest holds, counted from 1.
 	Seats []int `json:"seats"`
-	// Away says that the guest has dropped, and that their seats are held.
+	// Away says that the guest has dropped, and that their seats or their place are held.
 	Away bool `json:"away"`
+	// Link is "play", "watch" or "invite".
+	Link      string `json:"link"`
+	OutsideID string `json:"outside_id,omitempty"`
+	// PublicName is what the overlay shows: a generated one, unless the guest's own is Approved.
+	PublicName string `json:"public_name"`
+	Approved   bool   `json:"approved"`
+	// Withheld never reach the game from this guest.
+	Withheld Controls `json:"withheld"`
 	// Stream is zero until the guest is connected.
 	Stream  Stream  `json:"stream"`
 	Dropped Dropped `json:"dropped"`
@@ -55,23 +69,42 @@ type Seat struct {
 	// Plugged says that the game sees a pad here. It stays when its holder leaves.
 	Plugged bool `json:"plugged"`
 	// Player is the number that the game knows the pad by, or 0 while it is not plugged.
-	Player int `json:"player"`
+	Player int  `json:"player"`
+	Locked bool `json:"locked"`
+	// TurnLeftMS is 0 while nobody waits for the turn to end.
+	TurnLeftMS int `json:"turn_left_ms"`
 }
 
 // Room returns who is here now.
 func (h *Host) Room() Room {
-	guests, holders := h.room.Snapshot()
-	now := Room{Game: h.cfg.Game, Guests: []Guest{}, Queue: []string{}}
-	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
-	for i, seat := range h.input.Seats() {
-		now.Seats = append(now.Seats, Seat{Seat: i + 1, Guest: holders[i], Plugged: seat.Plugged, Player: seat.Player})
-		held[holders[i]] = append(held[holders[i]], i+1)
+	view := h.room.View()
+	now := Room{
+		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
+		Frozen: view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules,
 	}
-	for _, guest := range guests {
-		now.Guests = append(now.Guests, Guest{
-			ID: guest.ID, Name: guest.Name, Rights: guest.Rights, Seats: append([]int{}, held[guest.ID]...),
-			Away: guest.Away, Stream: streams[guest.ID], Dropped: dropped[guest.ID],
+	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
+	for i, pad := range h.input.Seats() {
+		seat := view.Seats[i]
+		now.Seats = append(now.Seats, Seat{
+			Seat: i + 1, Guest: seat.Holder.ID, Plugged: pad.Plugged, Player: pad.Player, Locked: seat.Locked, TurnLeftMS: millisecondsLeft(seat.Ends),
 		})
+		held[seat.Holder.ID] = append(held[seat.Holder.ID], i+1)
+	}
+	describe := func(g room.Guest) Guest {
+		return Guest{
+			ID: g.ID, Name: g.Name, Rights: g.Rights, Seats: append([]int{}, held[g.ID]...), Away: g.Away,
+			Link: string(g.Link), OutsideID: g.OutsideID, PublicName: g.PublicName(), Approved: g.Approved, Withheld: h.room.Withheld(g.ID),
+			Stream: streams[g.ID], Dropped: dropped[g.ID],
+		}
+	}
+	for _, guest := range view.Guests {
+		now.Guests = append(now.Guests, describe(guest))
+	}
+	for _, guest := range view.Knocking {
+		now.Knocking = append(now.Knocking, describe(guest))
+	}
+	for _, place := range view.Queue {
+		now.Queue = append(now.Queue, place.Guest.ID)
 	}
 	return now
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/console"
 	"github.com/passpad/passpad/agent/internal/site"
 )
 
@@ -33,7 +34,7 @@ func (h *Host) guestRoutes() http.Handler {
 }
 
 func (h *Host) consoleRoutes() http.Handler {
-	return h.console.Handler(h.apiRoutes(), metricsHandler(h.Room))
+	return h.console.Handler(console.Routes{Calls: h.apiRoutes(), Metrics: metricsHandler(h.Room), Overlay: http.HandlerFunc(h.serveOverlay)})
 }
 
 // serve answers requests until ctx ends, which also ends the context of each.

@@ -133,7 +133,7 @@ func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 		return err
 	}
 	timer.Stop()
-	if due := v.negotiator.Deadline(); !due.IsZero() {
+	if due := v.negotiator.Deadline(); !due.IsZero() && v.streams() {
 		timer.Reset(due.Sub(now))
 	} else if !v.deadline.IsZero() {
 		timer.Reset(v.deadline.Sub(now))
@@ -141,10 +141,11 @@ func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 	return nil
 }
 
-// notePresence holds a dropped guest's seats for a while. Only a working peer connection counts as being here.
+// notePresence holds a dropped guest's seats for a while. Only a working peer connection counts as being here,
+// or a socket for one who is to have none.
 func (v *visit) notePresence(now time.Time) error {
 	h := v.host
-	if v.line.Load().works() {
+	if v.line.Load().works() || !v.streams() && v.socket.conn != nil {
 		if v.deadline = (time.Time{}); h.room.SetAway(v.id, false) {
 			h.events.post(BackEvent{Guest: v.id})
 		}

@@ -33,7 +33,7 @@ func (vs *visits) begin() bool {
 func (vs *visits) end() { vs.running.Done() }
 
 // open returns a guest's visit. If there is none, enter puts them in the room for a new one.
-func (vs *visits) open(h *Host, id string, enter func() (room.Guest, bool)) (*visit, error) {
+func (vs *visits) open(h *Host, id string, enter func() (room.Guest, error)) (*visit, error) {
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
 	if vs.closed {
@@ -42,14 +42,18 @@ func (vs *visits) open(h *Host, id string, enter func() (room.Guest, bool)) (*vi
 	if v := vs.inside[id]; v != nil {
 		return v, nil
 	}
-	guest, ok := enter()
-	if !ok {
-		return nil, signal.ErrRoomFull
+	guest, err := enter()
+	if err != nil {
+		return nil, turnedAway(err)
 	}
 	ctx, dismiss := context.WithCancelCause(context.Background())
 	v := h.newVisit(id, dismiss)
 	vs.inside[id] = v
-	h.events.post(JoinEvent{Guest: id, Name: guest.Name})
+	if guest.Knocking {
+		h.events.post(KnockEvent{Guest: id, Name: guest.Name})
+	} else {
+		h.events.post(JoinEvent{Guest: id, Name: guest.Name})
+	}
 	vs.running.Go(func() { v.run(ctx) })
 	return v, nil
 }
@@ -60,6 +64,13 @@ func (vs *visits) remove(id string, leave func()) {
 	defer vs.mu.Unlock()
 	leave()
 	delete(vs.inside, id)
+}
+
+// holding keeps guests from coming or going meanwhile, so that events stay in order.
+func (vs *visits) holding(act func() error) error {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	return act()
 }
 
 // find returns nil for a guest who is not here.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/netip"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -37,6 +38,13 @@ type ways struct {
 
 func (h *Host) openWays() error {
 	h.ways.open = make(chan struct{})
+	if chosen := h.chosenReach.Load(); chosen != nil && reflect.ValueOf(h.cfg.Reach).IsZero() {
+		err := h.takeWay(*chosen, &way{})
+		if err == nil {
+			return nil
+		}
+		h.cfg.Log.Warn("the saved internet settings no longer work, so the links are for this network only", "cause", err)
+	}
 	return h.takeWay(h.cfg.Reach, &way{})
 }
 

@@ -14,7 +14,7 @@ const BITS = {
 const UPRIGHT = { width: 390, height: 844 };
 
 async function joinByPhone(scope, script) {
-  const host = await startHost(scope, { flags: ["--max-height", "360", "--fps", "10"] });
+  const host = await startHost(scope, { flags: ["--max-height", "360", "--fps", "10", "--withhold", "none"] });
   const browser = await startChromium(scope);
   const page = await browser.join(host.links.player, { device: PHONE, script });
   const holds = (wanted) => host.waitForPad(1, { ...AT_REST, ...wanted });

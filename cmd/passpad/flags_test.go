@@ -21,7 +21,11 @@ func TestDefaults(t *testing.T) {
 		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
 		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
 	}
-	if got, err := parseHost(); err != nil || !reflect.DeepEqual(got, want) {
+	got, err := parseHost()
+	if got.Rules.rules() != agent.DefaultRules() {
+		t.Errorf("the rules are %+v", got.Rules)
+	}
+	if want.Rules = got.Rules; err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

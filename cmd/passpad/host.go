@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -75,7 +75,7 @@ type outputError struct{ error }
 
 func (c *hostCommand) openView(share terminal.Share, room func() agent.Room) terminal.View {
 	if c.Flags.JSON {
-		return jsonView{terminal.Commentary(os.Stderr, share), json.NewEncoder(os.Stdout)}
+		return jsonView{terminal.Commentary(os.Stderr, share), os.Stdout}
 	}
 	return terminal.Open(os.Stdout, share, room)
 }
@@ -83,12 +83,13 @@ func (c *hostCommand) openView(share terminal.Share, room func() agent.Room) ter
 // jsonView writes events for a program, beside a view for whoever runs it.
 type jsonView struct {
 	terminal.View
-	events *json.Encoder
+	events io.Writer
 }
 
 func (v jsonView) Event(event agent.Event) error {
 	_ = v.View.Event(event) // the program can do without the commentary
-	return v.events.Encode(event)
+	_, err := fmt.Fprintf(v.events, "%s\n", agent.MarshalEvent(event))
+	return err
 }
 
 func runUntilStopped(ctx context.Context, host *agent.Host) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/capture"
@@ -27,6 +28,10 @@ func prepare(flags hostFlags) (*setup, error) {
 	if int(flags.HoldSeats) > int(flags.Seats) {
 		return nil, fmt.Errorf("--hold-seats %d is more than the %d seats. Lower it, or raise --seats", flags.HoldSeats, flags.Seats)
 	}
+	rules := flags.Rules.rules()
+	if err := rules.Check(); err != nil {
+		return nil, err
+	}
 	s := &setup{config: agent.Config{
 		Listen:     string(flags.Addresses.Listen),
 		Console:    string(flags.Addresses.Console),
@@ -42,8 +47,9 @@ func prepare(flags hostFlags) (*setup, error) {
 		Allow:      agent.Rights(flags.Allow),
 		StateDir:   flags.StateDir,
 		KeepLinks:  flags.KeepLinks,
-		AwayTime:   flags.AwayTime,
+		AwayTime:   time.Duration(flags.AwayTime),
 		Game:       strings.TrimSpace(flags.Game),
+		Rules:      &rules,
 		PadEvents:  flags.Pads == padsLog,
 	}}
 	if !encode.Tuned {
@@ -69,7 +75,7 @@ func prepare(flags hostFlags) (*setup, error) {
 			s.note("Note: there is no display, so the demo is shared.")
 		}
 	}
-	s.config.Source = shared.String()
+	s.config.Source = agent.Source{ID: shared.String(), Title: shared.String(), WholeScreen: shared.kind == sourceScreen}
 	if shared.kind == sourceDemo {
 		s.useDemo()
 	} else if err := s.useScreen(shared.monitor, flags.Pads); err != nil {

@@ -74,6 +74,6 @@ test("the badge shows the game's player numbers", () => {
 test("the host's notice comes before the page's own", () => {
   const notice = (text, pads) => noticeFor({ status: { notice: text, pads }, unknownPads: [] });
   assert.equal(notice("The display is lost", [{ seat: 0 }]), "The display is lost");
-  assert.match(notice("", [{ seat: 0 }]), /seat is taken/);
+  assert.match(notice("", [{ seat: 1 }, { seat: 0 }]), /seat is taken/);
   assert.equal(notice("", [{ seat: 1 }]), "");
 });

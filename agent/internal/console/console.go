@@ -1,4 +1,4 @@
-// Package console is the streamer's side of the host: an API on loopback, behind a token, and its metrics.
+// Package console is the streamer's side of the host: pages and an API on loopback, behind a token, and metrics.
 package console
 
 import (
@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/webclient"
 )
 
 // Console is a bound address and the token that opens it.
@@ -39,43 +40,63 @@ func Open(address string) (*Console, error) {
 	return &Console{Listener: listener, Token: rand.Text()}, nil
 }
 
-// URL is the console's own address.
-func (c *Console) URL() string { return "http://" + c.Listener.Addr().String() + "/" }
+func (c *Console) base() string { return "http://" + c.Listener.Addr().String() + "/" }
+
+// URL opens the console, token and all.
+func (c *Console) URL() string { return c.base() + "#" + c.Token }
 
 // APIURL is what the calls' paths are appended to.
-func (c *Console) APIURL() string { return c.URL() + "api" }
+func (c *Console) APIURL() string { return c.base() + "api" }
 
-// Handler serves the API's calls, whose patterns are relative to APIURL, to those who have the token.
-// The metrics need none.
-func (c *Console) Handler(calls, metrics http.Handler) http.Handler {
+// OverlayURL is the stream overlay's page, which a secret of its own follows.
+func (c *Console) OverlayURL() string { return c.base() + "overlay.html" }
+
+// Routes are what a console serves beside its pages, which hold no secret.
+type Routes struct {
+	// Calls need the token. Their patterns are relative to APIURL.
+	Calls http.Handler
+	// Metrics need none, and Overlay checks its own.
+	Metrics, Overlay http.Handler
+}
+
+// Handler answers only this machine's own pages and programs.
+func (c *Console) Handler(routes Routes) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/api/", c.guard(http.StripPrefix("/api", calls)))
-	mux.Handle("GET /metrics", loopbackOnly(metrics))
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = fmt.Fprintf(w, "passpad is running. Its API is at %s, with the token that --json prints.\n", c.APIURL())
+	mux.Handle("/api/", c.guard(http.StripPrefix("/api", routes.Calls)))
+	mux.Handle("GET /metrics", routes.Metrics)
+	mux.Handle("GET /overlay/state", routes.Overlay)
+	mux.Handle("/", http.FileServerFS(webclient.ConsoleFiles()))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'none'")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Cache-Control", "no-store")
+		// A page elsewhere may have pointed its own name at this PC. Any port will do, since a tunnel may change it.
+		name, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin")
+		switch {
+		case !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback():
+			Fail(w, http.StatusForbidden, "the Host header names another machine: ask for 127.0.0.1 or localhost")
+		case origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
+			Fail(w, http.StatusForbidden, "the Origin header names another site: only the console's own page may call from a browser")
+		default:
+			mux.ServeHTTP(w, r)
+		}
 	})
-	return mux
+}
+
+// Bearer returns the secret in a request's Authorization header, or nothing.
+func Bearer(r *http.Request) string {
+	if scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(secret)
+	}
+	return ""
 }
 
 func (c *Console) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(c.Token)) != 1 {
+		if subtle.ConstantTimeCompare([]byte(Bearer(r)), []byte(c.Token)) != 1 {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			Fail(w, http.StatusUnauthorized, "the token is missing or wrong: send the ready event's token as Authorization: Bearer TOKEN")
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// loopbackOnly keeps out a web page whose own name has been pointed at this PC (DNS rebinding).
-// Any port will do, since a tunnel may change it.
-func loopbackOnly(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name := (&url.URL{Host: r.Host}).Hostname()
-		if !strings.EqualFold(name, "localhost") && !net.ParseIP(name).IsLoopback() {
-			Fail(w, http.StatusForbidden, "the Host header names another machine: ask for 127.0.0.1 or localhost")
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -85,7 +106,6 @@ func loopbackOnly(next http.Handler) http.Handler {
 // Reply answers a call with JSON.
 func Reply(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only if the caller has gone
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func TestMetricsAnswerOnlyToALoopbackName(t *testing.T) {
-	handler := new(Console).Handler(http.NotFoundHandler(), http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	fine := http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})
+	handler := new(Console).Handler(Routes{fine, fine, fine})
 	for want, hosts := range map[int][]string{
 		http.StatusOK:        {"127.0.0.1:47801", "127.0.0.2", "LocalHost:9000", "localhost", "[::1]:47801", "[::1]"},
 		http.StatusForbidden: {"rebound.example:47801", "127.0.0.1.example", "localhost.example:47801", "192.0.2.1:47801", ""},

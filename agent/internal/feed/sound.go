@@ -33,6 +33,9 @@ func (s *Studio) captureSound(ctx context.Context) {
 
 // sendSound encodes a frame in each tier that somebody wants.
 func (s *Studio) sendSound(full, thin *encode.Opus, block []int16, position uint32) {
+	if s.blank.Load() {
+		clear(block)
+	}
 	sound, audience := send.Sound{Position: position}, s.audience()
 	for _, sub := range audience {
 		encoder, tier := full, &sound.Full

@@ -29,6 +29,9 @@ const (
 	Ceiling   = "ceiling"
 	Greeting  = "hello"
 	Move      = "move"
+	Raise     = "raise"
+	Lower     = "lower"
+	Confirm   = "confirm"
 	Leave     = "leave"
 	beat      = "beat"
 )
@@ -39,6 +42,9 @@ type Message struct {
 	Protocol   int     `json:"protocol"`
 	Code       string  `json:"code"`
 	Name       string  `json:"name"`
+	Role       string  `json:"role"`
+	Guest      string  `json:"guest"`
+	Seat       int     `json:"seat"`
 	Client     string  `json:"client"`
 	Token      string  `json:"token"`
 	Ticket     string  `json:"ticket"`
@@ -138,31 +144,9 @@ type Pong struct {
 	Clock uint32  `json:"clock"`
 }
 
-// Status is all that a guest's page shows of the room.
-type Status struct {
-	// Serial orders statuses, which travel on the socket while there is no control channel.
-	Serial int         `json:"serial"`
-	Seats  []Seat      `json:"seats"`
-	Rights room.Rights `json:"rights"`
-	Pads   []Pad       `json:"pads"`
-	Limit  string      `json:"limit"`
-	Notice string      `json:"notice,omitempty"`
-}
-
-// Seat says who holds one.
-type Seat struct {
-	Seat   int    `json:"seat"`
-	Player int    `json:"player,omitempty"`
-	Guest  string `json:"guest,omitempty"`
-	Name   string `json:"name,omitempty"`
-	Away   bool   `json:"away,omitempty"`
-}
-
-// Pad says where one of a guest's pads sits.
-type Pad struct {
-	Session uint32 `json:"session"`
-	Seat    int    `json:"seat"`
-	Player  int    `json:"player"`
+// Declined says why a request was not carried out. The stay goes on.
+type Declined struct {
+	Message string `json:"message"`
 }
 
 func (Welcome) kind() string       { return "welcome" }
@@ -172,6 +156,8 @@ func (LateCandidate) kind() string { return Candidate }
 func (Restart) kind() string       { return "restart" }
 func (Ticket) kind() string        { return "ticket" }
 func (heartbeat) kind() string     { return beat }
+func (Declined) kind() string      { return "declined" }
+func (Overview) kind() string      { return "room" }
 func (Pong) kind() string          { return "pong" }
 func (Status) kind() string        { return "status" }
 func (*Refusal) kind() string      { return "error" }

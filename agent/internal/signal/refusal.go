@@ -16,17 +16,20 @@ func (r *Refusal) Error() string { return r.Message }
 
 // What a guest can be told.
 var (
-	ErrWrongCode    = &Refusal{"wrong-code", "This room code is wrong or out of date. Check it, or ask the streamer for a new link."}
-	ErrTooManyTries = &Refusal{"too-many-tries", "Too many wrong room codes came from your address. Wait a few seconds and try again."}
-	ErrRoomFull     = &Refusal{"room-full", fmt.Sprintf("This room is full: it holds %d guests. Try again when someone has left.", room.MaxGuests)}
-	ErrOldPage      = &Refusal{"old-page", "This page and the host are different versions of passpad. Reload the page."}
-	ErrNoH264       = &Refusal{"no-h264", "This browser cannot play H.264 video. Open the link in Chrome, Edge, Safari or Firefox."}
-	ErrUnreachable  = &Refusal{"unreachable", "The game's stream cannot get through. Try another network, or ask the streamer to open the link's port or to use a TURN relay."}
-	ErrTooManyJoins = &Refusal{"too-many-tries", "Too many pages are joining from your address. Wait a few seconds and try again."}
-	ErrUsedTicket   = &Refusal{"used-ticket", "This one-time link has been used, or is too old. Make a new one in the first browser."}
-	ErrMoved        = &Refusal{"moved", "You are now playing in another tab or browser."}
-	ErrHostClosed   = &Refusal{"host-closed", "The streamer has stopped sharing."}
-	ErrHostFailed   = &Refusal{"host-failed", "The host could not set up the connection. Try again; the streamer's log has the cause."}
+	ErrWrongCode      = &Refusal{"wrong-code", "This room code is wrong, used up or out of date. Check it, or ask the streamer for a new link."}
+	ErrTooManyTries   = &Refusal{"too-many-tries", "Too many wrong room codes came from your address. Wait a few seconds and try again."}
+	ErrRoomFull       = &Refusal{"room-full", fmt.Sprintf("This room is full: it holds %d guests. Try again when someone has left.", room.MaxGuests)}
+	ErrOldPage        = &Refusal{"old-page", "This page and the host are different versions of passpad. Reload the page."}
+	ErrNoH264         = &Refusal{"no-h264", "This browser cannot play H.264 video. Open the link in Chrome, Edge, Safari or Firefox."}
+	ErrUnreachable    = &Refusal{"unreachable", "The game's stream cannot get through. Try another network, or ask the streamer to open the link's port or to use a TURN relay."}
+	ErrTooManyJoins   = &Refusal{"too-many-tries", "Too many pages are joining from your address. Wait a few seconds and try again."}
+	ErrUsedTicket     = &Refusal{"used-ticket", "This one-time link has been used, or is too old. Make a new one in the first browser."}
+	ErrMoved          = &Refusal{"moved", "You are now playing in another tab or browser."}
+	ErrRemoved        = &Refusal{"removed", "The streamer or a moderator has sent you out of this room."}
+	ErrBanned         = &Refusal{"banned", "The streamer has banned you, or someone on your network, from this room."}
+	ErrManyModerators = &Refusal{"room-full", "Too many moderators' pages are open. Close one, and try again."}
+	ErrHostClosed     = &Refusal{"host-closed", "The streamer has stopped sharing."}
+	ErrHostFailed     = &Refusal{"host-failed", "The host could not set up the connection. Try again; the streamer's log has the cause."}
 )
 
 // Malformed refuses a message, and says why.

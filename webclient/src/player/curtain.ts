@@ -22,6 +22,10 @@ export class Curtain {
     this.show("connecting", "Connecting…", "");
   }
 
+  showKnocking(): void {
+    this.show("knocking", "Waiting to be let in", "The streamer has been asked. Keep this page open.");
+  }
+
   /** Trouble with no known reason is probably brief, and leaves the last picture showing. */
   showReconnecting(reason?: Failure): void {
     if (reason) this.show("reconnecting", endingFor(reason).title, `${reason.message} This page keeps trying.`);

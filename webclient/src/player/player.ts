@@ -14,6 +14,7 @@ import { SoundButtons } from "./sound-buttons";
 import { StatsPanel } from "./stats-panel";
 import { Toolbar } from "./toolbar";
 import { TouchControls } from "./touch";
+import { TurnPanel } from "./turn-panel";
 import {
   badgeFor,
   type Ending,
@@ -60,6 +61,7 @@ export class Player {
     settings: this.settings,
     save: (change) => saveSettings(() => localStorage, change),
   });
+  private readonly turns = new TurnPanel();
   private readonly room = new RoomDialog({
     name: () => this.settings.name,
     rename: (name) => this.rename(name),
@@ -111,6 +113,7 @@ export class Player {
     });
     client.on("ticket", ({ ticket, seconds }) => this.room.showLink(linkWithTicket(location.href, ticket), seconds));
     client.on("status", (status) => this.showStatus(status));
+    client.on("declined", (why) => this.announce(`Sorry, ${why}.`));
     client.on("sound", (sound) => this.sound.show(sound));
     client.on("stats", (stats) => this.stats.show(stats));
     client.on("link", (link) => this.showLink(link));
@@ -128,6 +131,7 @@ export class Player {
     this.touch.detach();
     this.room.close();
     this.client?.close();
+    this.turns.show(undefined, noStatus);
     this.hasPicture = false;
     this.client = undefined;
     this.sound.show("none");
@@ -188,6 +192,9 @@ export class Player {
     this.stats.setLimit(status.limit);
     this.toolbar.setRights(status.rights);
     showKeyLegend(status.rights, this.keyMap);
+    if (status.knocking) this.curtain.showKnocking();
+    else if (this.situation.status.knocking) this.curtain.showConnecting();
+    this.turns.show(this.client, status);
     this.room.showSeats(status);
     this.announce(newsOf(this.situation.status, status));
     this.notify({ status });

@@ -28,6 +28,8 @@ const titles: Record<FailureCode, string> = {
   "too-many-tries": "Too many tries",
   "used-ticket": "That link is used up",
   moved: "Carry on over there",
+  removed: "You were sent out",
+  banned: "You can’t join this room",
   "room-full": "The room is full",
   "old-page": "This page is out of date",
   "bad-message": "Something went wrong",
@@ -43,12 +45,14 @@ export function endingFor({ code, message }: Failure): Ending {
   return { title: titles[code] ?? "Disconnected", reason: message, way: ways[code] ?? "retry" };
 }
 
-export function badgeFor({ guest, rights, pads, seats }: Status): string {
+export function badgeFor({ guest, rights, pads, seats, queue }: Status): string {
   if (rights.length === 0) return "Watching";
-  const seated = pads.length > 0 ? pads.filter(({ seat }) => seat > 0) : seats.filter((seat) => seat.guest === guest);
+  const seated = pads.some(({ seat }) => seat > 0)
+    ? pads.filter(({ seat }) => seat > 0)
+    : seats.filter((seat) => seat.guest === guest);
   const players = seated.map(({ seat, player }) => player || seat);
   if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.sort().join(", ")}`;
-  return rights.includes("pad") && pads.length === 0 ? "Press to play" : "";
+  return rights.includes("pad") && !queue ? "Press to play" : "";
 }
 
 export interface Situation {
@@ -65,21 +69,47 @@ export function noticeFor({ status, reconnecting, news, paused, unknownPads }: S
   if (reconnecting) return `Connection lost. Reconnecting…${status.pads.length > 0 ? " Your seat is held." : ""}`;
   if (status.notice) return status.notice;
   if (news) return news;
-  if (status.pads.some(({ seat }) => seat === 0)) return "Every seat is taken, so a controller of yours has to wait.";
+  if (status.pads.some(({ seat }) => seat === 0) && status.pads.some(({ seat }) => seat > 0)) {
+    return "Every seat is taken, so a controller of yours has to wait.";
+  }
   if (unknownPads[0] !== undefined) {
     return `This browser doesn’t know the layout of “${unknownPads[0]}”. Choose Set up pad, above.`;
   }
   return paused && status.pads.length > 0 ? "Your controls are paused. Click the picture to play on." : "";
 }
 
-/** Who else has dropped or come back between two statuses. */
+/** What is worth telling of the change between two statuses. */
 export function newsOf(before: Status, now: Status): string {
+  const seated = ({ guest, seats }: Status) => seats.some((seat) => seat.guest === guest);
+  if (before.queue && seated(now)) return "It’s your turn!";
+  if (seated(before) && !seated(now) && before.guest === now.guest) return "Your turn is over.";
   const others = now.seats.filter(({ guest }) => guest && guest !== now.guest);
   const changed = others.find(({ guest, away }) =>
     before.seats.some((old) => old.guest === guest && old.away !== away),
   );
   if (!changed) return "";
   return changed.away ? `${changed.name} has dropped. Their seat is held.` : `${changed.name} is back.`;
+}
+
+export interface Turn {
+  text: string;
+  action?: "raise" | "lower" | "confirm";
+  urgent: boolean;
+}
+
+export function turnFor({ guest, rights, seats, queue }: Status, now: number): Turn {
+  const secondsTo = (moment: number) => Math.max(0, Math.ceil((moment - now) / 1000));
+  const ends = seats.find((seat) => seat.guest === guest)?.ends;
+  if (ends) {
+    const left = secondsTo(ends);
+    const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    return { text: left > 0 ? `Your turn: ${clock} left` : "Passing the pad…", urgent: left <= 10 };
+  }
+  if (!queue) return { text: "", action: rights.includes("pad") || guest === "" ? undefined : "raise", urgent: false };
+  if (queue.ready) return { text: "You’re next. Get set!", action: "lower", urgent: true };
+  if (queue.answerBy)
+    return { text: `Ready? Press anything within ${secondsTo(queue.answerBy)} s`, action: "confirm", urgent: true };
+  return { text: `You are number ${queue.place} in the queue`, action: "lower", urgent: false };
 }
 
 export const plainHTTP =

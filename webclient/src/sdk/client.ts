@@ -8,7 +8,7 @@ import type { KeyMap } from "./input/keymap";
 import type { PadLayouts } from "./input/layout";
 import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
-import { type Failure, type HostMessage, noStatus, type Status } from "./protocol";
+import { type Failure, type HostMessage, noStatus, readStatus, type Status } from "./protocol";
 import { Ceiling } from "./quality/ceiling";
 import { StatsMonitor } from "./stats/monitor";
 import type { Stats } from "./stats/summary";
@@ -36,6 +36,8 @@ export interface ClientEvents extends InputNews {
   playing: undefined;
   /** Rights, seats, the picture's limit or the host's notice changed. */
   status: Status;
+  /** Why the host did not do as asked. */
+  declined: string;
   sound: Sound;
   link: LinkState;
   /** Once a second, while switched on by `measure`. */
@@ -121,6 +123,16 @@ export class Client extends Emitter<ClientEvents> {
     this.connection?.rename(name);
   }
 
+  /** Joins the queue for a seat, or leaves it. Lowering a hand also gives back a seat that came from the queue. */
+  raiseHand(up: boolean): void {
+    this.connection?.send({ type: up ? "raise" : "lower" });
+  }
+
+  /** Answers the check that `status.queue.answerBy` announces. */
+  confirmReady(): void {
+    this.connection?.send({ type: "confirm" });
+  }
+
   /** Asks for a `ticket` event, with which another browser can take over this guest. */
   requestTicket(): void {
     this.connection?.send({ type: "move" });
@@ -177,10 +189,14 @@ export class Client extends Emitter<ClientEvents> {
       case "status":
         if (message.serial <= this.serial) break;
         this.serial = message.serial;
-        this.setStatus({ ...noStatus, ...message, guest: this.status.guest });
+        this.connection?.expectStream(message.stream === "direct");
+        this.setStatus(readStatus(message, this.status.guest));
         break;
       case "ticket":
         this.emit("ticket", { ticket: message.ticket, seconds: message.seconds });
+        break;
+      case "declined":
+        this.emit("declined", message.message);
         break;
       case "pong":
         this.monitor?.onPong(message);
@@ -203,7 +219,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private end(failure: Failure): void {
     if (this.life.signal.aborted) return;
-    if (failure.code === "moved") this.identity.keep(undefined);
+    if (["moved", "removed"].includes(failure.code)) this.identity.keep(undefined);
     this.stop(false);
     this.emit("ended", failure);
   }

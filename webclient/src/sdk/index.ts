@@ -9,6 +9,6 @@ export { atRest, merge, press, tilt } from "./input/pad";
 export { PadSetup } from "./input/pad-setup";
 export { connectedPads } from "./input/physical";
 export type { Sound } from "./media";
-export type { Failure, FailureCode, Limit, Right, Seat, SeatedPad, Status } from "./protocol";
+export type { Failure, FailureCode, Limit, Place, Right, Seat, SeatedPad, Status } from "./protocol";
 export { noStatus } from "./protocol";
 export type { Stats } from "./stats/summary";

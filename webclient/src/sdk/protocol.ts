@@ -10,6 +10,8 @@ export type FailureCode =
   | "too-many-tries"
   | "used-ticket"
   | "moved"
+  | "removed"
+  | "banned"
   | "room-full"
   | "old-page"
   | "bad-message"
@@ -46,19 +48,66 @@ export interface Seat {
   name?: string;
   /** The holder has dropped, and the seat waits for them. */
   away?: boolean;
+  /** When the turn ends, by `Date.now()`, if someone waits for that. */
+  ends?: number;
+}
+
+export interface Place {
+  /** From 1. */
+  place: number;
+  /** Set once the guest is asked whether they are ready, by `Date.now()`. */
+  answerBy?: number;
+  ready: boolean;
 }
 
 export interface Status {
   /** This guest's ID. */
   guest: string;
   seats: Seat[];
+  /** The guest waits to be admitted. */
+  knocking: boolean;
+  /** Undefined unless the guest waits for a seat. */
+  queue?: Place;
   rights: Right[];
   pads: SeatedPad[];
   limit: Limit;
   notice: string;
 }
 
-export const noStatus: Status = { guest: "", rights: [], pads: [], seats: [], limit: "none", notice: "" };
+export const noStatus: Status = {
+  guest: "",
+  rights: [],
+  pads: [],
+  seats: [],
+  knocking: false,
+  limit: "none",
+  notice: "",
+};
+
+/** A status as the host sends it, with times on its own clock. */
+export interface HostStatus extends Partial<Omit<Status, "queue">> {
+  serial: number;
+  now: number;
+  stream: "direct" | "none";
+  queue?: { place: number; answer_by?: number; ready?: boolean };
+}
+
+export function readStatus(
+  { now, queue, rights, pads, seats, knocking, limit, notice }: HostStatus,
+  guest: string,
+): Status {
+  const here = (moment?: number) => moment && moment - now + Date.now();
+  return {
+    guest,
+    rights: rights ?? [],
+    pads: pads ?? [],
+    seats: (seats ?? []).map((seat) => ({ ...seat, ends: here(seat.ends) })),
+    knocking: knocking ?? false,
+    queue: queue && { place: queue.place, answerBy: here(queue.answer_by), ready: queue.ready ?? false },
+    limit: limit ?? "none",
+    notice: notice ?? "",
+  };
+}
 
 export interface Pong {
   sent: number;
@@ -95,7 +144,8 @@ export type HostMessage =
   | ({ type: "offer" } & Offer)
   | { type: "candidate"; generation: number; candidate: string }
   | { type: "restart"; generation: number }
-  | ({ type: "status"; serial: number } & Partial<Status>)
+  | ({ type: "status" } & HostStatus)
+  | { type: "declined"; message: string }
   | ({ type: "pong" } & Pong)
   | { type: "ticket"; ticket: string; seconds: number }
   | { type: "beat" }
@@ -109,7 +159,7 @@ export type PageMessage =
   | { type: "candidate"; generation: number; candidate: string }
   | { type: "ping"; sent: number }
   | { type: "ceiling"; height: number; bitrate: number }
-  | { type: "beat" | "move" | "leave" };
+  | { type: "beat" | "move" | "leave" | "raise" | "lower" | "confirm" };
 
 /** Returns undefined for anything but a JSON object with a type. */
 export function parseMessage<Message extends { type: string }>(data: unknown): Message | undefined {

@@ -62,6 +62,7 @@ export class Connection {
   /** Undefined while a generation is awaited or being set up. */
   private watchdog?: Watchdog;
   private waitedMs = 0;
+  private streamExpected = true;
   private failedSetups = 0;
   /** How long the last generation took to open. Undefined until one has. */
   private setupMs?: number;
@@ -87,6 +88,11 @@ export class Connection {
   send(message: PageMessage): void {
     if (this.works) this.peer?.sendControl(message);
     else this.signalling.send(message);
+  }
+
+  /** While the host says that it will send no stream, waiting for one is no trouble. */
+  expectStream(expected: boolean): void {
+    this.streamExpected = expected;
   }
 
   rename(name: string): void {
@@ -137,7 +143,7 @@ export class Connection {
   private tick(): void {
     const { watchdog } = this;
     if (!watchdog) {
-      if (this.signalling.up) this.waitedMs += tickMs;
+      if (this.signalling.up && this.streamExpected) this.waitedMs += tickMs;
       if (this.waitedMs >= this.patienceMs()) this.failSetup();
       return;
     }

@@ -1,0 +1,99 @@
+package agent
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/console"
+)
+
+const (
+	maxListeners    = 32
+	listenerBacklog = 1024
+	listenerBeat    = 15 * time.Second
+)
+
+// listeners are the API's event streams.
+type listeners struct {
+	wantPads atomic.Int32
+
+	mu   sync.Mutex
+	pads map[chan Event]bool // whether each wants pad events
+}
+
+// add returns nil if there are too many.
+func (l *listeners) add(pads bool) chan Event {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.pads) >= maxListeners {
+		return nil
+	}
+	events := make(chan Event, listenerBacklog)
+	if l.pads[events] = pads; pads {
+		l.wantPads.Add(1)
+	}
+	return events
+}
+
+func (l *listeners) remove(events chan Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.drop(events)
+}
+
+func (l *listeners) drop(events chan Event) {
+	if pads, listed := l.pads[events]; listed {
+		if pads {
+			l.wantPads.Add(-1)
+		}
+		delete(l.pads, events)
+		close(events)
+	}
+}
+
+// post ends the stream of one who has fallen behind, so that they know to read the room afresh.
+func (l *listeners) post(event Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, isPad := event.(PadEvent)
+	for events, pads := range l.pads {
+		if pads || !isPad {
+			select {
+			case events <- event:
+			default:
+				l.drop(events)
+			}
+		}
+	}
+}
+
+func (h *Host) streamEvents(w http.ResponseWriter, r *http.Request) {
+	events := h.events.listeners.add(r.URL.Query().Has("pads"))
+	if events == nil {
+		console.Fail(w, http.StatusTooManyRequests, fmt.Sprintf("%d event streams are open already: close one", maxListeners))
+		return
+	}
+	defer h.events.listeners.remove(events)
+	w.Header().Set("Content-Type", "text/event-stream")
+	stream := http.NewResponseController(w)
+	for text := ":\n\n"; ; {
+		_ = stream.SetWriteDeadline(time.Now().Add(idleTimeout))
+		if _, err := fmt.Fprint(w, text); err != nil || stream.Flush() != nil {
+			return
+		}
+		select {
+		case <-r.Context().Done():
+			return
+		case <-time.After(listenerBeat):
+			text = ":\n\n"
+		case event, open := <-events:
+			if !open {
+				return
+			}
+			text = fmt.Sprintf("data: %s\n\n", MarshalEvent(event))
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package signal
+
+import "github.com/passpad/passpad/agent/internal/room"
+
+// How a guest gets the picture.
+const (
+	DirectStream = "direct"
+	NoStream     = "none"
+)
+
+// Status is all that a guest's page shows of the room.
+type Status struct {
+	// Serial orders statuses, which travel on the socket while there is no control channel.
+	Serial int `json:"serial"`
+	// Now is the clock that deadlines are on, in Unix milliseconds.
+	Now      int64       `json:"now"`
+	Stream   string      `json:"stream"`
+	Knocking bool        `json:"knocking,omitempty"`
+	Queue    Place       `json:"queue,omitzero"`
+	Seats    []Seat      `json:"seats"`
+	Rights   room.Rights `json:"rights"`
+	Pads     []Pad       `json:"pads"`
+	Limit    string      `json:"limit"`
+	Notice   string      `json:"notice,omitempty"`
+}
+
+// Seat says who holds one.
+type Seat struct {
+	Seat   int    `json:"seat"`
+	Player int    `json:"player,omitempty"`
+	Guest  string `json:"guest,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Away   bool   `json:"away,omitempty"`
+	// Ends is when the turn does, if someone waits for that.
+	Ends int64 `json:"ends,omitempty"`
+}
+
+// Pad says where one of a guest's pads sits.
+type Pad struct {
+	Session uint32 `json:"session"`
+	Seat    int    `json:"seat"`
+	Player  int    `json:"player"`
+}
+
+// Place is where a guest stands in the queue, from 1. AnswerBy is set once they are asked whether they are Ready.
+type Place struct {
+	Place    int   `json:"place"`
+	AnswerBy int64 `json:"answer_by,omitempty"`
+	Ready    bool  `json:"ready,omitempty"`
+}
+
+// Overview is all that a moderator's page shows. Queue and Guests list the first of those Waiting and Present.
+type Overview struct {
+	Now      int64    `json:"now"`
+	Frozen   bool     `json:"frozen"`
+	Seats    []Seat   `json:"seats"`
+	Knocking []Person `json:"knocking"`
+	Queue    []Person `json:"queue"`
+	Guests   []Person `json:"guests"`
+	Waiting  int      `json:"waiting"`
+	Present  int      `json:"present"`
+}
+
+// Person is a guest, as a moderator sees them.
+type Person struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
