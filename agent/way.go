@@ -62,12 +62,14 @@ func (w *way) base() string {
 }
 
 func (w *way) relays() []reach.Relay {
-	relays := []reach.Relay{{URLs: w.TURN, Secret: w.TURNSecret}}
+	return []reach.Relay{{URLs: w.TURN, Secret: w.TURNSecret}, w.hubRelay()}
+}
+
+func (w *way) hubRelay() (relay reach.Relay) {
 	if w.hub != nil {
-		urls, secret, prefix := w.hub.Relay()
-		relays = append(relays, reach.Relay{URLs: urls, Secret: secret, Prefix: prefix})
+		relay.URLs, relay.Secret, relay.Prefix = w.hub.Relay()
 	}
-	return relays
+	return relay
 }
 
 func (w *way) hasRelay() bool { return slices.ContainsFunc(w.relays(), reach.Relay.Usable) }

@@ -169,11 +169,14 @@ func (h *Host) announceReady() {
 	h.announce()
 }
 
-// announce posts the links and findings that have changed.
+// announce posts the links and findings that have changed, and tells the scout of the hub's STUN server.
 func (h *Host) announce() {
 	w := &h.ways
 	w.telling.Lock()
 	defer w.telling.Unlock()
+	if now := w.current.Load(); now != nil {
+		now.scout.Borrow(now.hubRelay())
+	}
 	if w.toldLinks == (Links{}) {
 		return
 	}

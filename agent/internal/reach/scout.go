@@ -19,9 +19,12 @@ type Scout struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 	settled []chan struct{}
+	lent    chan struct{}
 
 	mu    sync.Mutex
 	found Survey
+	// borrowed is a relay's STUN server, for want of one that was wished for.
+	borrowed string
 }
 
 // Scout starts to find the port's public address, and calls changed after each answer or failure.
@@ -31,10 +34,13 @@ func (p *Port) Scout(wishes Wishes, changed func()) *Scout {
 
 func (p *Port) scout(wishes Wishes, changed func(), every pace) *Scout {
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Scout{changed: changed, stop: stop, found: Survey{Wishes: wishes, local: p.Address}}
+	s := &Scout{changed: changed, stop: stop, lent: make(chan struct{}, 1), found: Survey{Wishes: wishes, local: p.Address}}
 	if wishes.STUN != "" && !wishes.HideIP {
 		ask := func(ctx context.Context) (netip.AddrPort, error) { return p.askSTUN(ctx, wishes.STUN) }
 		s.repeat(ctx, every.stun, ask, &s.found.mapped, &s.found.stunErr, func() {})
+	}
+	if wishes.STUN == "" && !wishes.HideIP {
+		s.workers.Go(func() { s.askBorrowed(ctx, p, every.stun) })
 	}
 	if wishes.UPnP {
 		lease := &lease{local: p.Address}
@@ -71,6 +77,49 @@ func (s *Scout) repeat(ctx context.Context, every time.Duration, ask func(contex
 			}
 		}
 	})
+}
+
+// Borrow has the scout use a relay's STUN server, if it offers one, so that guests need the relay only as a last resort.
+func (s *Scout) Borrow(relay Relay) {
+	var server string
+	if stun, _ := relay.sorted(); stun != nil {
+		server, _ = ParseSTUN(stun[0]) // empty if it is malformed
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if server != s.borrowed {
+		s.borrowed = server
+		select {
+		case s.lent <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// askBorrowed reports no failure: nobody asked for this step, and the relay is still there.
+func (s *Scout) askBorrowed(ctx context.Context, p *Port, every time.Duration) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.lent:
+		case <-time.After(every):
+		}
+		s.mu.Lock()
+		server := s.borrowed
+		s.mu.Unlock()
+		var mapped netip.AddrPort
+		if server != "" {
+			var err error
+			if mapped, err = p.askSTUN(ctx, server); err != nil {
+				continue
+			}
+		}
+		s.mu.Lock()
+		s.found.mapped = mapped
+		s.mu.Unlock()
+		s.changed()
+	}
 }
 
 // Settle waits until each step has had its first answer or failure, or ctx ends.
