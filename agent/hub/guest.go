@@ -34,6 +34,7 @@ type guest struct {
 	socket          signal.Socket
 	out             *hubwire.Outbox
 	messages, bytes *rate.Limiter
+	silence         *time.Timer
 }
 
 func (g *guest) take(frame hubwire.Frame) {
@@ -44,10 +45,9 @@ func (g *guest) take(frame hubwire.Frame) {
 	}
 }
 
-func (g *guest) read(ctx context.Context, within time.Duration) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, within)
-	defer cancel()
+func (g *guest) read(ctx context.Context) ([]byte, error) {
 	message, err := g.socket.Read(ctx)
+	g.silence.Reset(guestSilence)
 	switch now := time.Now(); {
 	case err != nil:
 		return nil, err
@@ -61,10 +61,13 @@ func (g *guest) read(ctx context.Context, within time.Duration) ([]byte, error) 
 
 func (h *Hub) serveGuest(ctx context.Context, socket signal.Socket, from netip.Addr, address hubwire.Address) {
 	defer socket.Close()
+	ctx, cut := context.WithCancel(ctx)
+	defer cut()
 	g := &guest{
-		id: rand.Uint64(), socket: socket, out: hubwire.NewOutbox(maxGuestUnsent),
+		id: rand.Uint64(), socket: socket, out: hubwire.NewOutbox(maxGuestUnsent), silence: time.AfterFunc(requestTimeout, cut),
 		messages: rate.NewLimiter(messagesPerSecond, messageBurst), bytes: rate.NewLimiter(bytesPerSecond, byteBurst),
 	}
+	defer g.silence.Stop()
 	converse(ctx, g.out, socket.Write, func(ctx context.Context) {
 		err := h.carry(ctx, g, from, address)
 		if refusal, ok := errors.AsType[*signal.Refusal](err); ok {
@@ -78,7 +81,7 @@ func (h *Hub) serveGuest(ctx context.Context, socket signal.Socket, from netip.A
 
 // carry passes a page's messages to its host, who hears nothing of a socket that says nothing.
 func (h *Hub) carry(ctx context.Context, g *guest, from netip.Addr, address hubwire.Address) error {
-	message, err := g.read(ctx, requestTimeout)
+	message, err := g.read(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,7 +100,7 @@ func (h *Hub) carry(ctx context.Context, g *guest, from netip.Addr, address hubw
 	defer host.take(hubwire.Frame{Kind: hubwire.KindClose, Guest: g.id})
 	for err == nil {
 		host.take(hubwire.Frame{Kind: hubwire.KindData, Guest: g.id, Body: message})
-		message, err = g.read(ctx, guestSilence)
+		message, err = g.read(ctx)
 	}
 	return err
 }

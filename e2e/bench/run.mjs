@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { outPath, program } from "../rig/paths.mjs";
 import { markdownTable } from "./figures.mjs";
 import { readChoices } from "./network/choices.mjs";
-import { buildBaseline, buildStock, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
+import { buildBaseline, buildHubLoad, buildStock, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
 import { watchStolenTime } from "./usage.mjs";
 
 const SUITES = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".mjs"));
@@ -58,6 +58,7 @@ try {
     program("passpad");
     await buildBaseline();
     if (request.suites.includes("network")) await buildStock();
+    if (request.suites.includes("hub")) await buildHubLoad();
     process.exitCode = restartIsolated();
   }
 } catch (error) {

@@ -25,6 +25,9 @@ export const buildBaseline = () =>
 export const buildStock = () =>
   run("go", ["-C", ROOT, "build", "-buildvcs=false", "-tags", "extlib", "-o", cachePath("stock"), "./e2e/bench/stock"]);
 
+export const buildHubLoad = () =>
+  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("hubload"), "./agent/internal/hubload"]);
+
 /** Runs this command again in a network of its own, so that no packet leaves the machine. Returns its status. */
 export function restartIsolated() {
   const unshare = program("unshare");

@@ -1,0 +1,193 @@
+package hub_test
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/passpad/passpad/agent/hub"
+	"github.com/passpad/passpad/agent/internal/hublink"
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/rig"
+)
+
+// startProxied gives a hub that believes X-Forwarded-For, and is dialled directly.
+func startProxied(t *testing.T) *server {
+	address := freeAddress(t)
+	return startHub(t, hub.Config{Listen: address, PublicURL: "http://" + address + "/"})
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	s := startHub(t, hub.Config{})
+	s.stop()
+	return s.address()
+}
+
+func TestGuestsShareALine(t *testing.T) {
+	s := startHub(t, hub.Config{})
+	h := startHost(t, s.url)
+	ann, ben := open(t, h.URL()).echoes("ann"), open(t, h.URL()).echoes("ben")
+	if got := ann.echoes("hang up").hear(); got.Type != "closed" {
+		t.Fatalf("after the host hung up, the page heard %+v", got)
+	}
+	must(t, ben.echoes("still here").CloseNow())
+	rig.Await(t, "the host to see both go", func() bool { return h.sockets.Load() == 0 })
+}
+
+func TestOnlyANamedProxyIsBelieved(t *testing.T) {
+	for want, s := range map[string]*server{"127.0.0.1": startHub(t, hub.Config{}), "203.0.113.9": startProxied(t)} {
+		p := open(t, startHost(t, s.url).URL(), "203.0.113.9")
+		if p.say(signal.Message{}); p.hear().From != want {
+			t.Errorf("the host was not told that the guest is at %s", want)
+		}
+	}
+}
+
+func TestUnderAProxysSubPath(t *testing.T) {
+	s := startHub(t, hub.Config{})
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.address()})
+	for _, handler := range []http.Handler{proxy, http.StripPrefix("/games/hub", proxy)} {
+		front := httptest.NewServer(handler)
+		t.Cleanup(front.Close)
+		h := startHost(t, front.URL+"/games/hub")
+		if !strings.HasPrefix(h.URL(), front.URL+"/games/hub/r/") {
+			t.Fatalf("the room is at %s", h.URL())
+		}
+		for file, kind := range map[string]string{"": "text/html", "player.js": "javascript"} {
+			response, err := front.Client().Get(h.URL() + file)
+			must(t, err)
+			must(t, response.Body.Close())
+			if got := response.Header.Get("Content-Type"); response.StatusCode != http.StatusOK || !strings.Contains(got, kind) {
+				t.Errorf("%q is %s, %s", file, response.Status, got)
+			}
+		}
+		expectKnock(t, h.URL(), "", "in")
+		expectKnock(t, front.URL+"/games/hub/", h.code, "in")
+	}
+}
+
+func TestATypedCodeFindsItsRoom(t *testing.T) {
+	s := startHub(t, hub.Config{})
+	h := startHost(t, s.url)
+	expectKnock(t, s.url, room.Code(" "+strings.ToLower(strings.ReplaceAll(string(h.code), "-", " "))), "in")
+	next := room.NewCode()
+	expectKnock(t, s.url, next, "wrong-code")
+	h.SetCodes(next)
+	s.awaitKnock(t, s.url, next, "in")
+	expectKnock(t, s.url, h.code, "in") // for the host to judge by the guest's token
+	for range 15 {
+		h.SetCodes(room.NewCode())
+	}
+	s.awaitKnock(t, s.url, h.code, "wrong-code")
+
+	if got := knock(t, s.url, signal.Message{Code: "unknown", Token: "from before a restart"}); got != "host-gone" {
+		t.Errorf("a returning guest got %s", got)
+	}
+}
+
+func TestGuessesAreRationed(t *testing.T) {
+	s := startProxied(t)
+	right := signal.Message{Code: string(startHost(t, s.url).code)}
+	for range 20 {
+		expectKnock(t, s.url, room.NewCode(), "wrong-code")
+	}
+	expectKnock(t, s.url, room.Code(right.Code), "too-many-tries")
+	if got := knock(t, s.url, right, "203.0.113.9"); got != "in" {
+		t.Errorf("another address got %s", got)
+	}
+	s.pass(time.Second)
+	expectKnock(t, s.url, room.Code(right.Code), "in")
+}
+
+func TestAHostThatHasGone(t *testing.T) {
+	s, seed := startHub(t, hub.Config{}), newSeed()
+	h, err := dialHost(t, hublink.Config{URL: s.url, Seed: seed})
+	must(t, err)
+	p := open(t, h.URL()).echoes("ann")
+	h.stop()
+	p.isTold("host-gone")
+	expectKnock(t, h.URL(), h.code, "host-gone")
+	expectKnock(t, s.url, h.code, "host-gone")
+	_, err = dialHost(t, hublink.Config{URL: s.url, Seed: seed})
+	must(t, err)
+	expectKnock(t, h.URL(), h.code, "in")
+}
+
+func TestOneGuestCannotHoldUpTheRest(t *testing.T) {
+	s := startHub(t, hub.Config{})
+	h := startHost(t, s.url)
+	player := open(t, h.URL()).echoes("player")
+	for name, misbehave := range map[string]func(page){
+		"too often": func(p page) {
+			for range 1000 {
+				_ = p.Write(t.Context(), websocket.MessageText, []byte("{}"))
+			}
+		},
+		"too much": func(p page) {
+			for range 20 {
+				p.say(signal.Message{SDP: strings.Repeat("x", 30<<10)})
+			}
+		},
+		"too large": func(p page) { p.say(signal.Message{SDP: strings.Repeat("x", 40<<10)}) },
+	} {
+		p := open(t, h.URL())
+		misbehave(p)
+		player.echoes(name)
+		p.isTold("bad-message")
+	}
+
+	ignored := open(t, h.URL()).echoes("stop reading")
+	for range 90 {
+		ignored.say(signal.Message{})
+	}
+	open(t, h.URL()).echoes("flood") // and reads no more
+	rig.Await(t, "the guest who does not read to be cut off", func() bool {
+		time.Sleep(100 * time.Millisecond)
+		player.echoes("meanwhile")
+		return h.sockets.Load() == 2
+	})
+}
+
+func TestConnectionsFromOneAddressAreLimited(t *testing.T) {
+	s := startProxied(t)
+	h := startHost(t, s.url)
+	for range 256 {
+		open(t, h.URL(), "203.0.113.9")
+	}
+	options := &websocket.DialOptions{HTTPHeader: http.Header{"X-Forwarded-For": {"203.0.113.9"}}}
+	_, response, _ := websocket.Dial(t.Context(), h.URL()+"signal", options) //nolint:bodyclose // the library closes it
+	if response == nil || response.StatusCode != http.StatusTooManyRequests {
+		t.Fatalf("one more got %v", response)
+	}
+	open(t, h.URL(), "203.0.113.10").echoes("a neighbour")
+	if got := h.sockets.Load(); got != 1 {
+		t.Errorf("the host has %d sockets, though only one has spoken", got)
+	}
+}
+
+func TestBadConfigurations(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	defer func() { _ = taken.Close() }()
+	for cure, cfg := range map[string]hub.Config{
+		"--listen":     {Listen: taken.Addr().String()},
+		"--host-key":   {Listen: "127.0.0.1:0", HostKeys: []string{" "}},
+		"--redis":      {Listen: "127.0.0.1:0", Redis: "http://:hunter2@127.0.0.1"},
+		"--public-url": {Listen: "127.0.0.1:0", PublicURL: "hub"},
+		"--tls-cert":   {Listen: "127.0.0.1:0", TLSKey: "key.pem"},
+	} {
+		if _, err := hub.Listen(cfg); !strings.Contains(fmt.Sprint(err), cure) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v, want a word on %s", err, cure)
+		}
+	}
+}
