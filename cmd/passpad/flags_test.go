@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/passpad/passpad/agent"
 )
@@ -20,6 +21,7 @@ func TestDefaults(t *testing.T) {
 	want := hostFlags{
 		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
 		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
+		AwayTime: 30 * time.Second,
 	}
 	if got, err := parseHost(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
