@@ -7,10 +7,15 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/passpad/passpad/agent/hub"
 )
+
+// hubGCPercent trades a little CPU for memory. A hub's is mostly its sockets' buffers and stacks, which Go's default
+// would match with as much garbage.
+const hubGCPercent = 33
 
 type hubCommand struct {
 	Listen    hubAddress `default:":47810" placeholder:"ADDR" help:"The one port for pages, hosts, STUN and TURN, on TCP and UDP (${default})."`
@@ -50,6 +55,9 @@ func (c *hubCommand) Run(ctx context.Context) error {
 			return fmt.Errorf("there is no folder for the certificate: %w; name one with --state-dir", err)
 		}
 		c.StateDir = filepath.Join(dir, "hub")
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(hubGCPercent)
 	}
 	server, err := hub.Listen(hub.Config{
 		Listen: string(c.Listen), PublicURL: c.PublicURL, HostKeys: c.HostKey, MaxRooms: int(c.MaxRooms), Redis: c.Redis,

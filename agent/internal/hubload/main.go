@@ -109,7 +109,7 @@ func (c *crowd) openRoom(ctx context.Context, hub string, guests int) error {
 		return err
 	}
 	for range guests {
-		conn, _, err := websocket.Dial(ctx, link.URL()+"signal", nil) //nolint:bodyclose // the library closes it
+		conn, _, err := websocket.Dial(ctx, link.URL()+"signal", nil)
 		if err == nil {
 			err = exchange(ctx, conn, offerBytes)
 		}
