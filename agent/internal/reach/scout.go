@@ -116,9 +116,12 @@ func (s *Scout) askBorrowed(ctx context.Context, p *Port, every time.Duration) {
 			}
 		}
 		s.mu.Lock()
+		moved := s.found.mapped != mapped
 		s.found.mapped = mapped
 		s.mu.Unlock()
-		s.changed()
+		if moved {
+			s.changed()
+		}
 	}
 }
 

@@ -100,7 +100,7 @@ func (s *splitter) setWaiting(conn net.Conn, waiting bool) (open bool) {
 
 func (s *splitter) stop() error {
 	close(s.closed)
-	err := s.Listener.Close()
+	err := s.Close()
 	s.mu.Lock()
 	for conn := range s.waiting {
 		_ = conn.Close()

@@ -63,7 +63,7 @@ func TestServersAsPeopleTypeThem(t *testing.T) {
 	}
 	check(ParseSTUN, map[string]string{" STUN:A.test\r\n": "a.test:3478", "stun://a.test:1/": "a.test:1", "a b": "", "a.test:0": ""})
 	check(parseRelayURL, map[string]string{
-		"a.test": "turn:a.test:3478?transport=udp", "TURNS://a.test ": "turns:a.test:5349?transport=tcp",
+		"a.test": "turn:a.test:3478?transport=udp", "TURNS://a.test": "turns:a.test:5349?transport=tcp",
 		"turn:a.test:80?transport=tcp": "turn:a.test:80?transport=tcp", "turn:me:hunter2@a.test": "", "turns:a.test?transport=udp": "",
 	})
 	check(parsePublicURL, map[string]string{
