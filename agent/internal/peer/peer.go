@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -51,6 +52,7 @@ type Peer struct {
 
 	outlet  *outlet
 	stop    context.CancelFunc
+	stopped <-chan struct{}
 	workers sync.WaitGroup
 }
 
@@ -215,6 +217,7 @@ func (p *Peer) Answer(ctx context.Context, sdp string) error {
 	}
 	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now()))
 	ctx, p.stop = context.WithCancel(ctx)
+	p.stopped = ctx.Done()
 	p.workers.Go(func() { p.outlet.run(ctx, p.conn) })
 	p.workers.Go(func() { p.pulse.run(ctx, p.SendInput) })
 	return nil
@@ -226,7 +229,20 @@ func (p *Peer) AddCandidate(line string) error {
 		return err
 	}
 	// Browsers differ in the candidates that they write, and any one of the others may be enough.
-	_ = p.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line})
+	add := func() { _ = p.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line}) }
+	if p.route.RelayOnly || !strings.Contains(line, " typ relay") {
+		add()
+		return nil
+	}
+	// Chromium all but stops its checks once any pair works, so a relay that answered first would keep out a direct path.
+	stopped := p.stopped
+	p.workers.Go(func() {
+		select {
+		case <-time.After(directHeadStart):
+			add()
+		case <-stopped:
+		}
+	})
 	return nil
 }
 
