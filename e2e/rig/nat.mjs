@@ -75,7 +75,7 @@ const routerRules = (symmetric) => `table ip router {
   chain outbound { type nat hook postrouting priority srcnat; oifname wan masquerade ${symmetric ? "fully-random" : ""}; }
   chain own { type filter hook input priority filter; iifname wan drop; }
   chain blocked { type filter hook forward priority filter - 1; }
-  chain through { type filter hook forward priority filter; iifname wan ct state new ct status != dnat drop; }
+  chain through { type filter hook forward priority filter; ct status dnat accept; iifname wan ct state new drop; }
   chain watched { type filter hook prerouting priority raw; }
 }`;
 

@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { describe } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { endingMessage, startChromium } from "./rig/chromium.mjs";
+import { startInternet } from "./rig/nat.mjs";
+import { PORT, pathOf, plays, startRemoteHost } from "./rig/remote.mjs";
+import { NAT, scenario } from "./rig/scenario.mjs";
+import { startCoturn, startHub, startProxy, startRedis, startTunnel } from "./rig/servers.mjs";
+
+const NO_UDP = "meta l4proto udp drop";
+const SELF_SIGNED = { viewport: { width: 640, height: 400 }, ignoreHTTPSErrors: true };
+
+/** The streamer's home and a guest's, each behind a router, and a public server. */
+async function startWorld(scope, routers) {
+  const internet = await startInternet(scope);
+  const server = await internet.addServer();
+  const [home, away] = [await internet.addRouter(routers), await internet.addRouter(routers)];
+  const desktop = await home.addMachine();
+  const browser = await startChromium(scope, { machine: await away.addMachine() });
+  const startHost = (base, ...flags) => startRemoteHost(scope, desktop, { base, flags });
+
+  async function startForwardedHost(...flags) {
+    await home.forward(PORT, desktop);
+    return startHost(`http://${home.address}:${PORT}/`, "--public-ip", home.address, ...flags);
+  }
+
+  async function play(host, seat, link = host.links.player) {
+    const page = await browser.join(link, { device: SELF_SIGNED, script: recordSignals });
+    await plays(host, page, seat);
+    return page;
+  }
+  return { internet, server, home, away, desktop, browser, startHost, startForwardedHost, play };
+}
+
+function recordSignals() {
+  window.signals = [];
+  window.WebSocket = class extends WebSocket {
+    constructor(...args) {
+      super(...args);
+      this.addEventListener("message", ({ data }) => window.signals.push(data));
+    }
+  };
+}
+
+const signalsOf = (page) => page.evaluate(() => window.signals.join("\n"));
+
+async function assertUndisturbed(host, page, seat) {
+  await plays(host, page, seat);
+  assert.equal(await page.evaluate(() => window.peers.length), 1);
+  assert.deepEqual(host.events({ event: (event) => ["away", "leave", "unplug"].includes(event) }), []);
+}
+
+describe("guests reach a host", { concurrency: 3 }, () => {
+  for (const [kind, rewrites] of [
+    ["keeps the prefix and Host", false],
+    ["strips the prefix and rewrites Host", true],
+  ]) {
+    scenario(`through a TLS proxy under /play/ that ${kind}`, [...NAT, "openssl"], async (scope) => {
+      const { server, play } = await startWorld(scope);
+      const [base, idleMs] = [`https://${server.address}:8443/play/`, 20_000];
+      const host = await startRemoteHost(scope, server, { base: `${base}#`, flags: ["--public-url", base] });
+      const proxy = await startProxy(scope, server, { port: 8443, upstream: PORT, prefix: "/play", rewrites, idleMs });
+      assert.ok(host.links.viewer.startsWith(`${base}#`));
+      const first = await play(host, 1);
+      const slashless = await play(host, 2, host.links.player.replace("/#", "#"));
+      assert.ok(slashless.url().startsWith(base));
+      if (rewrites) return;
+      await sleep(idleMs + 2000);
+      assert.ok(!proxy.sockets().includes("idle"), "the proxy closed a WebSocket as idle");
+      await assertUndisturbed(host, first, 1);
+    });
+  }
+
+  scenario("or, where nothing can work, are told why", [...NAT, "openssl"], async (scope) => {
+    const { server, desktop, browser, startHost } = await startWorld(scope, { symmetric: true });
+    const url = await startTunnel(scope, server, desktop, PORT);
+    const host = await startHost(url, "--public-url", url);
+    const page = await browser.open(host.links.player, { device: SELF_SIGNED });
+    assert.match(await endingMessage(page), /firewall|router.*TURN/s);
+    assert.deepEqual(host.events({ event: "plug" }), []);
+  });
+
+  scenario("from inside and outside a router that has no hairpin", NAT, async (scope) => {
+    const { home, desktop, startForwardedHost, play } = await startWorld(scope);
+    const host = await startForwardedHost();
+    const sofa = await startChromium(scope, { machine: await home.addMachine() });
+    const inside = await sofa.join(host.links.player.replace(home.address, desktop.address));
+    await plays(host, inside, 1);
+    const outside = await play(host, 2);
+    assert.deepEqual(await pathOf(inside), { protocol: "udp", address: desktop.address, relayed: false });
+    assert.deepEqual(await pathOf(outside), { protocol: "udp", address: home.address, relayed: false });
+    await assertUndisturbed(host, inside, 1);
+  });
+
+  scenario("over TCP where UDP is blocked", NAT, async (scope) => {
+    const { home, away, startForwardedHost, play } = await startWorld(scope);
+    await away.block(NO_UDP);
+    const page = await play(await startForwardedHost(), 1);
+    assert.deepEqual(await pathOf(page), { protocol: "tcp", address: home.address, relayed: false });
+  });
+
+  scenario("with no open port, by a tunnel and STUN", [...NAT, "turnserver", "openssl"], async (scope) => {
+    const { server, home, desktop, startHost, play } = await startWorld(scope);
+    const { stun } = await startCoturn(scope, server);
+    const url = await startTunnel(scope, server, desktop, PORT);
+    const page = await play(await startHost(url, "--public-url", url, ...stun), 1);
+    assert.deepEqual(await pathOf(page), { protocol: "udp", address: home.address, relayed: false });
+  });
+
+  scenario("with symmetric NAT at both ends, by coturn", [...NAT, "turnserver", "openssl"], async (scope) => {
+    const { server, desktop, startHost, play } = await startWorld(scope, { symmetric: true });
+    const { turn, secret } = await startCoturn(scope, server);
+    const url = await startTunnel(scope, server, desktop, PORT);
+    const page = await play(await startHost(url, "--public-url", url, ...turn), 1);
+    assert.ok((await pathOf(page)).relayed);
+    assert.ok(!(await signalsOf(page)).includes(secret));
+  });
+
+  scenario("with symmetric NAT at both ends, by a hub, even with UDP blocked", NAT, async (scope) => {
+    const { server, away, startHost, play } = await startWorld(scope, { symmetric: true });
+    const hub = await startHub(scope, server);
+    const host = await startHost(hub.url, "--hub", hub.url);
+    assert.ok((await pathOf(await play(host, 1))).relayed);
+    await away.block(NO_UDP);
+    assert.ok((await pathOf(await play(host, 2))).relayed);
+  });
+
+  scenario("and learn none of its addresses under --hide-ip", NAT, async (scope) => {
+    const { server, home, away, desktop, startHost, play } = await startWorld(scope);
+    await home.forward(PORT, desktop);
+    const packetsFromHome = await away.watch(home.address);
+    const hub = await startHub(scope, server);
+    const host = await startHost(hub.url, "--hub", hub.url, "--hide-ip");
+    const page = await play(host, 1);
+    const told = [await signalsOf(page), JSON.stringify(host.events({ play: Boolean }))].join("\n");
+    assert.match(told, /typ relay/);
+    const addresses = told.match(/\d+(\.\d+){3}/g);
+    for (const address of [home.address, desktop.address]) assert.ok(!addresses.includes(address), told);
+    assert.equal(await packetsFromHome(), 0);
+  });
+
+  scenario("directly, and play on while its hub is killed and started again", NAT, async (scope) => {
+    const { server, home, startHost, play } = await startWorld(scope);
+    const hub = await startHub(scope, server);
+    const host = await startHost(hub.url, "--hub", hub.url);
+    const page = await play(host, 1);
+    assert.deepEqual(await pathOf(page), { protocol: "udp", address: home.address, relayed: false });
+    await hub.stop("SIGKILL");
+    await sleep(3000); // longer than either end takes to give up on a silent peer
+    await assertUndisturbed(host, page, 1);
+    await startHub(scope, server);
+    await play(host, 2);
+    await assertUndisturbed(host, page, 1);
+  });
+
+  scenario("through either of two hubs on Redis, of which any may die", [...NAT, "redis-server"], async (scope) => {
+    const { internet, server, startHost, play } = await startWorld(scope);
+    const flags = ["--redis", await startRedis(scope, server)];
+    const [east, west] = [await internet.addServer(), await internet.addServer()];
+    const [first, second] = [await startHub(scope, east, { flags }), await startHub(scope, west, { flags })];
+    // One public address in front of both, as a load balancer would give.
+    const front = await internet.addBalancer();
+    await front.leadTo(east);
+    const url = first.url.replace(east.address, front.address);
+    const host = await startHost(url, "--hub", url);
+    const viaFirst = await play(host, 1);
+    const viaSecond = await play(host, 2, host.links.player.replace(url, second.url));
+
+    await front.leadTo(west);
+    await first.stop("SIGKILL");
+    await play(host, 3);
+    await assertUndisturbed(host, viaFirst, 1);
+    await assertUndisturbed(host, viaSecond, 2);
+  });
+});
