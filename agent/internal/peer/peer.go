@@ -24,8 +24,8 @@ import (
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-// gatherWait is enough for local candidates. Those that need a server follow the offer.
-const gatherWait = 20 * time.Millisecond
+// Local candidates take no time, unless the host is overloaded. A relay is not waited for: its candidates follow the offer.
+const gatherWait, relayWait = 10 * time.Second, 20 * time.Millisecond
 
 // Config connects a peer to the rest of the host. The callbacks run on pion's goroutines, and do not block.
 type Config struct {
@@ -193,9 +193,13 @@ func (p *Peer) Offer() (string, error) {
 	if err := p.conn.SetLocalDescription(offer); err != nil {
 		return "", err
 	}
+	wait := gatherWait
+	if len(p.route.Relays) > 0 {
+		wait = relayWait
+	}
 	select {
 	case <-gathered:
-	case <-time.After(gatherWait):
+	case <-time.After(wait):
 	}
 	for len(p.found) > 0 {
 		<-p.found
