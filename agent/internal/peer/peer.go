@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,8 +24,8 @@ import (
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-// gatherWait is enough for local candidates. Those that need a server follow the offer.
-const gatherWait = 20 * time.Millisecond
+// Local candidates take no time, unless the host is overloaded. A relay is not waited for: its candidates follow the offer.
+const gatherWait, relayWait = 10 * time.Second, 20 * time.Millisecond
 
 // Config connects a peer to the rest of the host. The callbacks run on pion's goroutines, and do not block.
 type Config struct {
@@ -51,6 +52,7 @@ type Peer struct {
 
 	outlet  *outlet
 	stop    context.CancelFunc
+	stopped <-chan struct{}
 	workers sync.WaitGroup
 }
 
@@ -191,9 +193,13 @@ func (p *Peer) Offer() (string, error) {
 	if err := p.conn.SetLocalDescription(offer); err != nil {
 		return "", err
 	}
+	wait := gatherWait
+	if len(p.route.Relays) > 0 {
+		wait = relayWait
+	}
 	select {
 	case <-gathered:
-	case <-time.After(gatherWait):
+	case <-time.After(wait):
 	}
 	for len(p.found) > 0 {
 		<-p.found
@@ -215,6 +221,7 @@ func (p *Peer) Answer(ctx context.Context, sdp string) error {
 	}
 	p.outlet.open(send.New(agreedTerms(p.picture, p.sound, rand.Uint32()), time.Now()))
 	ctx, p.stop = context.WithCancel(ctx)
+	p.stopped = ctx.Done()
 	p.workers.Go(func() { p.outlet.run(ctx, p.conn) })
 	p.workers.Go(func() { p.pulse.run(ctx, p.SendInput) })
 	return nil
@@ -226,7 +233,20 @@ func (p *Peer) AddCandidate(line string) error {
 		return err
 	}
 	// Browsers differ in the candidates that they write, and any one of the others may be enough.
-	_ = p.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line})
+	add := func() { _ = p.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line}) }
+	if p.route.RelayOnly || !strings.Contains(line, " typ relay") {
+		add()
+		return nil
+	}
+	// Chromium all but stops its checks once any pair works, so a relay that answered first would keep out a direct path.
+	stopped := p.stopped
+	p.workers.Go(func() {
+		select {
+		case <-time.After(directHeadStart):
+			add()
+		case <-stopped:
+		}
+	})
 	return nil
 }
 
