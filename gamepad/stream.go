@@ -3,7 +3,7 @@ package gamepad
 import "time"
 
 const (
-	// silenceLimit is how long controls stay held with no packet. Pages send every 100 ms or so.
+	// silenceLimit is how long controls stay held with no packet. Pages send every 100 ms, and every 50 during a press.
 	silenceLimit = 700 * time.Millisecond
 	// sequenceLife is how long a sequence number stays comparable. It is longer than a network holds a packet back,
 	// and shorter than a page needs to count half way round, after which new packets would look old.

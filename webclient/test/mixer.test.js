@@ -56,14 +56,35 @@ test("nothing is sent, so no seat is taken, before the first input", () => {
   assert.deepEqual(link.sent, []);
 });
 
-test("a change leaves at once, is repeated briefly, and then every 100 ms", () => {
+test("a change leaves at once, is repeated briefly, and then every 50 ms while held and 100 ms at rest", () => {
   const link = rig();
   link.key("Space", true);
-  link.poll(300);
+  link.poll(140);
+  link.key("Space", false);
+  link.poll(240);
+  const wanted = [...[0, 8, 24, 76, 124].map((at) => [at, A]), ...[140, 148, 164, 264, 364].map((at) => [at, 0])];
   assert.deepEqual(
-    link.sent.map(({ at, sequence, buttons }) => [at, sequence, buttons]),
-    [0, 8, 24, 124, 224].map((at, sequence) => [at, sequence, A]),
+    link.sent.map(({ at, sequence, buttons }) => [sequence, at, buttons]),
+    wanted.map((packet, sequence) => [sequence, ...packet]),
   );
+});
+
+test("at 10% loss, under one ten-minute hold in a million is broken by the host's 700 ms of silence", () => {
+  const link = rig(["pad", "keyboard", "mouse"]);
+  link.key("KeyW", true);
+  link.mixer.setMouseButton(1, true, 0);
+  link.poll(600_000, [press("a")]);
+  // Jitter may hold back the packet that would have come just in time.
+  const silenceMs = 700 - 50;
+  for (const type of ["pad", "keys", "mouse"]) {
+    const times = link.sent.filter((packet) => packet.type === type).map(({ at }) => at);
+    let odds = 0;
+    for (let heard = 0, late = 0; times[heard] + silenceMs < times.at(-1); heard++) {
+      while (times[late] < times[heard] + silenceMs) late++;
+      odds += 0.1 ** (late - heard - 1);
+    }
+    assert.ok(odds > 0 && odds < 1e-6, `a hold of the ${type} breaks with odds of ${odds}`);
+  }
 });
 
 test("a tap made while the channel is backed up survives in the history", () => {
@@ -165,7 +186,7 @@ function steadyRate(state) {
 }
 
 test("the inner zone reports at 10 Hz, the outer at 120, and the middle leans high", () => {
-  assert.deepEqual([{ lx: 7849 }, { ry: -8689 }, { lt: 15 }, { buttons: A }].map(steadyRate), [10, 10, 10, 10]);
+  assert.deepEqual([{ lx: 7849 }, { ry: -8689 }, { lt: 15 }, { buttons: A }].map(steadyRate), [10, 10, 10, 20]);
   assert.deepEqual([{ ly: -32768 }, { rx: 18000, ry: 18000 }, { rt: 255, lx: 1 }].map(steadyRate), [120, 120, 120]);
   assert.deepEqual([{ lx: 8689 }, { lx: 12031 }, { lx: 16212 }, { lt: 29 }].map(steadyRate), [35, 65, 88, 41]);
 });

@@ -73,8 +73,8 @@ func TestButtonHeldForTenMinutesAtTenPercentLossIsOnePress(t *testing.T) {
 	onCouch(t, func(t *testing.T, c *couch) {
 		p, random := c.join("p", room.Pad), rand.New(rand.NewPCG(1, 1))
 		p.seq = 65000
-		for range 6000 {
-			if time.Sleep(100 * time.Millisecond); random.Float64() < 0.1 {
+		for range 12000 {
+			if time.Sleep(50 * time.Millisecond); random.Float64() < 0.1 {
 				p.seq++
 			} else {
 				p.pad(1, pressA)

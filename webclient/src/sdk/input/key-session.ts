@@ -1,6 +1,6 @@
 import { History } from "./history";
 import { type Changes, encodeKeys, type Header, type KeyChange, maxHeldKeys, maxKeyChanges } from "./packets";
-import { idleGapMs } from "./rate";
+import { heldGapMs, idleGapMs } from "./rate";
 import { Reporter, type Send } from "./reporter";
 
 /** One keyboard's life. Keys are evdev codes. */
@@ -34,7 +34,8 @@ export class KeySession {
   }
 
   report(now: number): void {
-    this.reporter.report(now, idleGapMs, (header) => this.encode(header, [...this.held], this.history.changes(now)));
+    const gapMs = this.held.size > 0 ? heldGapMs : idleGapMs;
+    this.reporter.report(now, gapMs, (header) => this.encode(header, [...this.held], this.history.changes(now)));
   }
 
   protected encode(header: Header, held: number[], changes: Changes<KeyChange>): Uint8Array<ArrayBuffer> {

@@ -7,6 +7,8 @@ export const pollMs = 4;
 const slowestHz = 10;
 const fastestHz = 120;
 export const idleGapMs = 1000 / slowestHz;
+/** The host lets go after 700 ms of silence. At the idle rate and 10% loss, that would break one long hold in 170. */
+export const heldGapMs = 50;
 
 /** A stick or a trigger. Its middle zone runs from `inner` to `outer`. */
 interface Analogue {
@@ -27,7 +29,8 @@ const analogues: readonly Analogue[] = [
 export function reportGapMs(state: PadState): number {
   const depths = analogues.map(({ travel, inner, outer }) => (travel(state) - inner) / (outer - inner));
   // The root leans high: fine aim happens just outside the dead zone.
-  return 1000 / (slowestHz + (fastestHz - slowestHz) * Math.sqrt(Math.min(1, Math.max(0, ...depths))));
+  const gapMs = 1000 / (slowestHz + (fastestHz - slowestHz) * Math.sqrt(Math.min(1, Math.max(0, ...depths))));
+  return state.buttons === 0 ? gapMs : Math.min(gapMs, heldGapMs);
 }
 
 // In shares of the inner zone. The margin keeps a stick that trembles at the zone's edge from returning for ever.
