@@ -3,7 +3,7 @@ import { startChromium } from "./rig/chromium.mjs";
 import { startHost } from "./rig/host.mjs";
 import { MENU_COLOUR, shareMenu } from "./rig/menu.mjs";
 import { AT_REST, setPad, tapPad, XINPUT } from "./rig/pad.mjs";
-import { coloursAt, distance, lattice } from "./rig/pixels.mjs";
+import { distance, pointsUnlike } from "./rig/pixels.mjs";
 import { startRelay } from "./rig/relay.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
@@ -136,14 +136,11 @@ scenario("every mouse button arrives, and the wheel in each direction", SCREEN, 
 });
 
 scenario("a guest sees exactly one cursor, where clicks land, until the game hides it", SCREEN, async (scope) => {
-  const size = [640, 480];
-  const { host, page, menu } = await joinMenu(scope, { size });
-  const grid = lattice([0, 0, ...size], 213, 160);
+  const { host, page, menu } = await joinMenu(scope, { size: [640, 480] });
 
   /** How many cursors are in view: the picture's, and the browser's own. */
   async function cursorsAt(x, y) {
-    const colours = await coloursAt(page, grid);
-    const marks = grid.filter((_, i) => distance(colours[i], MENU_COLOUR) > 60);
+    const marks = await pointsUnlike(page, MENU_COLOUR, 60);
     const strays = marks.filter((mark) => distance(mark, [x + 4, y + 8]) > 12);
     assert.deepEqual(strays, [], `the picture has a cursor away from ${x},${y}`);
     const style = await page.evaluate(([x, y]) => getComputedStyle(document.elementFromPoint(x, y)).cursor, [x, y]);

@@ -18,6 +18,25 @@ export const coloursAt = (page, points) =>
     return points.map(([x, y]) => [...canvas.getImageData(x, y, 1, 1).data.slice(0, 3)]);
   }, points);
 
+/** Each [x, y] where the video is further than `tolerance` from a colour. The page searches, as its pixels are slow to fetch. */
+export const pointsUnlike = (page, colour, tolerance) =>
+  page.evaluate(
+    ([colour, tolerance]) => {
+      const video = document.querySelector("video");
+      const { videoWidth: width, videoHeight: height } = video;
+      const canvas = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+      canvas.drawImage(video, 0, 0);
+      const { data } = canvas.getImageData(0, 0, width, height);
+      const points = [];
+      for (let at = 0; at < width * height && points.length < 1000; at++) {
+        const unlike = colour.some((level, i) => Math.abs(data[4 * at + i] - level) > tolerance);
+        if (unlike) points.push([at % width, Math.floor(at / width)]);
+      }
+      return points;
+    },
+    [colour, tolerance],
+  );
+
 /** Points spread evenly over a rectangle. */
 export function lattice([left, top, width, height], across, down) {
   return Array.from({ length: across * down }, (_, i) => [
