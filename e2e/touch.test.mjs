@@ -223,3 +223,49 @@ scenario("the tap for sound takes no seat, and the touch pad gives way to a phys
   await host.stop();
   await eventually(async () => assert.deepEqual(await locks(), ["screen true"]));
 });
+
+scenario("the badge and every button show whole on a narrow phone, clear of the messages", [], async (scope) => {
+  const { page } = await joinByPhone(scope, wary);
+  const faults = () =>
+    page.$$eval("#badge, nav button, #messages > *", (parts) => {
+      const shown = parts.filter((part) => part.checkVisibility());
+      const boxes = shown.map((part) => part.getBoundingClientRect());
+      const overlap = (a, b) =>
+        a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom && b.top < a.bottom;
+      const faulty = (part, box) =>
+        part.scrollWidth > part.clientWidth || box.right > innerWidth || boxes.some((other) => overlap(box, other));
+      return shown.filter((part, i) => faulty(part, boxes[i])).map(({ id }) => id);
+    });
+  async function check(name) {
+    for (const width of [320, 360, 375, 412]) {
+      await page.setViewportSize({ width, height: 740 });
+      await page.locator("#stats-button").dispatchEvent("pointermove");
+      await page.screenshot({ path: outPath(`touch/bar-${name}-${width}.png`) });
+      assert.deepEqual(await faults(), [], `${name}, ${width} px wide`);
+    }
+  }
+  await page.getByText("Press to play").waitFor();
+  await page.getByRole("button", { name: "Turn on sound" }).waitFor();
+  await check("silent");
+
+  await page.getByRole("button", { name: "Turn on sound" }).tap();
+  await page.getByRole("button", { name: "Mute" }).waitFor();
+  await check("usual");
+});
+
+scenario("a thumb that overshoots a trigger onto a faded button only brings the buttons back", [], async (scope) => {
+  const { page, hand } = await joinByPhone(scope);
+  const stats = page.locator("#stats-button");
+  const { x, y, width, height } = await stats.boundingBox();
+  const tapStats = () => hand.tap({ x: x + width / 2, y: y + height / 2 });
+  const waitForOpacity = (opacity) =>
+    page.waitForFunction((opacity) => getComputedStyle(document.querySelector("#bar")).opacity === opacity, opacity);
+  await waitForOpacity("0");
+  await tapStats();
+  await waitForOpacity("1");
+  assert.equal(await stats.getAttribute("aria-pressed"), "false");
+  await eventually(async () => {
+    await tapStats();
+    await page.locator("#stats").waitFor({ timeout: 2000 });
+  });
+});

@@ -20,6 +20,7 @@ export class Toolbar {
       if (!(target instanceof Element && target.closest(".touch-pad"))) this.wake();
     };
     for (const sign of ["pointermove", "pointerdown"] as const) window.addEventListener(sign, wakeUnlessPlaying);
+    ignoreBlindTaps(find("#bar"));
 
     // A button that kept the focus would swallow the game's Space and Enter.
     window.addEventListener("click", ({ detail }) => detail > 0 && blurButton());
@@ -56,6 +57,20 @@ export class Toolbar {
       .requestFullscreen({ keyboardLock: "browser" } as FullscreenOptions)
       .catch(() => page.requestFullscreen());
   }
+}
+
+/** The buttons lie just above the touch pad's triggers, so a tap on a faded one only brings them back. */
+function ignoreBlindTaps(bar: HTMLElement): void {
+  let blind = false;
+  bar.addEventListener("pointerdown", ({ pointerType }) => {
+    blind = pointerType === "touch" && getComputedStyle(bar).opacity === "0";
+  });
+  const swallow = (event: MouseEvent) => {
+    if (!blind || event.detail === 0) return;
+    event.stopPropagation();
+    blurButton();
+  };
+  bar.addEventListener("click", swallow, { capture: true });
 }
 
 function blurButton(): void {
