@@ -171,9 +171,10 @@ test("rumble finds its own pad, newest only", () => {
   const link = rig();
   link.poll(4, [atRest, press("a")]);
   const { session } = link.last();
-  const slots = [65535, 0, 65535, 0].map((sequence) => link.mixer.slotToRumble({ session, sequence }));
+  const slots = [65535, 0, 65535, 0].map((sequence) => link.mixer.slotToRumble({ session, sequence }, 0));
   assert.deepEqual(slots, [1, 1, undefined, undefined]);
-  assert.equal(link.mixer.slotToRumble({ session: 0, sequence: 1 }), undefined);
+  assert.equal(link.mixer.slotToRumble({ session: 0, sequence: 1 }, 0), undefined);
+  assert.equal(link.mixer.slotToRumble({ session, sequence: 0 }, 2000), 1, "a restarted host counts afresh");
 });
 
 /** Packets a second while a pad is held like this. */

@@ -85,7 +85,7 @@ export class BrowserInput {
   receive(bytes: Uint8Array): void {
     const packet = decodeHostPacket(bytes);
     if (packet?.type !== "rumble") return;
-    const slot = this.mixer.slotToRumble(packet);
+    const slot = this.mixer.slotToRumble(packet, performance.now());
     if (slot === undefined) return;
     const pad = this.slots.at(slot);
     const { strong, weak, ms } = packet;

@@ -104,8 +104,8 @@ export class Mixer {
   }
 
   /** The slot that a rumble packet is for; undefined if it is stale or nobody's. */
-  slotToRumble(header: Header): number | undefined {
-    const slot = this.padSessions.findIndex((session) => session.acceptRumble(header));
+  slotToRumble(header: Header, now: number): number | undefined {
+    const slot = this.padSessions.findIndex((session) => session.acceptRumble(header, now));
     return slot < 0 ? undefined : slot;
   }
 

@@ -4,13 +4,16 @@ import { atRest, type PadState, pressesDiffer, same } from "./pad";
 import { Returns, reportGapMs } from "./rate";
 import { Reporter, type Send } from "./reporter";
 
+// A host that has restarted counts afresh.
+const sequenceLifeMs = 1000;
+
 /** One pad's life. It is silent, and so takes no seat, until its first input. */
 export class PadSession {
   private readonly history = new History<PadChange>(maxPadChanges);
   private readonly reporter: Reporter;
   private readonly returns = new Returns();
   private state = atRest;
-  private lastRumble?: number;
+  private lastRumble?: { sequence: number; at: number };
 
   constructor(send: Send) {
     this.reporter = new Reporter(send);
@@ -35,10 +38,11 @@ export class PadSession {
   }
 
   /** Whether a rumble packet is this pad's, and its newest so far. */
-  acceptRumble({ session, sequence }: Header): boolean {
+  acceptRumble({ session, sequence }: Header, now: number): boolean {
     if (session !== this.reporter.session) return false;
-    if (this.lastRumble !== undefined && !isNewer(sequence, this.lastRumble)) return false;
-    this.lastRumble = sequence;
+    const last = this.lastRumble;
+    if (last && now - last.at < sequenceLifeMs && !isNewer(sequence, last.sequence)) return false;
+    this.lastRumble = { sequence, at: now };
     return true;
   }
 }
