@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { endingMessage, PHONE, startChromium, waitForState } from "./rig/chromium.mjs";
+import { startHost } from "./rig/host.mjs";
+import { AT_REST, setPad, XINPUT } from "./rig/pad.mjs";
+import { outPath } from "./rig/paths.mjs";
+import { scenario } from "./rig/scenario.mjs";
+import { eventually } from "./rig/wait.mjs";
+
+const TINY = ["--min-height", "180", "--max-height", "180", "--fps", "10", "--seats", "1"];
+
+/** Runs in the page: answers each "Ready?", and keeps a count of them. */
+function answerWhenAsked() {
+  let wasAsked = false;
+  setInterval(() => {
+    const button = document.querySelector("#turn-button.primary");
+    if (button && !wasAsked) sessionStorage.asked = Number(sessionStorage.asked ?? 0) + 1;
+    wasAsked = button !== null;
+    button?.click();
+  }, 50);
+}
+
+const raiseHand = (page) => page.getByRole("button", { name: "Raise hand" }).dispatchEvent("click");
+
+scenario("turns go A, B, C, A with a neutral pad between, whoever reloads or leaves", [], async (scope) => {
+  const host = await startHost(scope, { flags: [...TINY, "--turn-length", "5s"] });
+  const browser = await startChromium(scope);
+  const pages = {};
+  for (const name of "abx") {
+    pages[name] = await browser.join(host.links.viewer, { script: answerWhenAsked });
+    await setPad(pages[name], { [name]: 1, start: 1 });
+  }
+  const ids = host.events({ event: "join" }).map(({ guest }) => guest);
+  const turns = () => host.events({ event: "turn" }).map(({ guest }) => "ABC"[ids.indexOf(guest)]);
+  const waitForTurns = (order) => eventually(() => assert.equal(turns().join(""), order));
+
+  // Frozen, the clock waits for all three to be in line.
+  await host.api("POST", "/freeze");
+  for (const [i, page] of Object.values(pages).entries()) {
+    await raiseHand(page);
+    await page.getByText(`You are number ${i + 1} in the queue`).waitFor();
+  }
+  await host.api("DELETE", "/freeze");
+  await waitForTurns("ABCA");
+  await host.waitForPad(1, { buttons: XINPUT.a });
+  const seen = host.events({ event: "pad" }).map(({ buttons }) => buttons);
+  assert.deepEqual(seen, [XINPUT.a, 0, XINPUT.b, 0, XINPUT.x, 0, XINPUT.a]);
+  assert.deepEqual(await pages.x.evaluate(() => [sessionStorage.asked, window.peers.length]), ["1", 1]);
+
+  await host.api("POST", "/freeze");
+  await host.api("DELETE", `/guests/${ids[1]}`);
+  await pages.a.reload();
+  await waitForState(pages.a, "playing");
+  const { seats } = await host.api("DELETE", "/freeze");
+  assert.ok(seats[0].guest === ids[0] && seats[0].turn_left_ms < 5000, JSON.stringify(seats));
+  await waitForTurns("ABCAC");
+
+  await host.api("DELETE", `/queue/${ids[0]}`);
+  await eventually(async () => assert.equal((await host.room()).seats[0].turn_left_ms, 0));
+  await setPad(pages.x, { y: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.y });
+  await raiseHand(pages.a);
+  await pages.a.getByText(/join the queue again in \d+ s/).waitFor();
+});
+
+scenario("an idle player gives way to a phone that answers, after one that stays silent", [], async (scope) => {
+  const host = await startHost(scope, { flags: [...TINY, "--idle-time", "1s", "--ready-time", "3s"] });
+  const browser = await startChromium(scope);
+  const [idle, silent] = [await browser.join(host.links.player), await browser.join(host.links.player)];
+  const phone = await browser.join(host.links.player, { device: PHONE });
+  await setPad(idle, { lx: 0.1 });
+  await host.waitForPad(1, { lx: 3277 });
+  await setPad(silent, { lx: 0.1 });
+  await silent.getByText("Ready?").waitFor();
+  await phone.locator("[data-control=a]").tap({ force: true });
+  await host.waitFor({ event: "skip", cause: "silent" });
+  await host.api("PATCH", "/rules", { ready_seconds: 60 });
+
+  await phone.getByText("Ready?").waitFor();
+  await phone.screenshot({ path: outPath("turn-ready-phone.png") });
+  await phone.locator("[data-control=b]").tap({ force: true });
+  await host.waitFor({ event: "skip", cause: "idle" });
+  await host.waitForPad(1, AT_REST);
+  await phone.getByText("It’s your turn!").waitFor();
+  await idle.getByText("Your turn is over.").waitFor();
+});
+
+scenario("a guest who knocks waits with no picture, and is let in or refused", [], async (scope) => {
+  const host = await startHost(scope, { flags: [...TINY, "--admit", "ask"] });
+  const browser = await startChromium(scope);
+  const [friend, stranger] = [await browser.open(host.links.player), await browser.open(host.links.player)];
+  for (const page of [friend, stranger]) await waitForState(page, "knocking");
+  assert.equal(await friend.evaluate(() => document.querySelector("video").srcObject), null);
+  const { knocking } = await host.room();
+  const ids = await Promise.all(
+    [friend, stranger].map((page) =>
+      page.evaluate(() => JSON.parse(sessionStorage["passpad.guest"]).token.split(".")[0]),
+    ),
+  );
+  assert.deepEqual(knocking.map(({ id }) => id).sort(), ids.toSorted());
+
+  await host.api("DELETE", `/guests/${ids[1]}`);
+  assert.match(await endingMessage(stranger), /sent you out/);
+  await host.api("POST", `/guests/${ids[0]}/admit`);
+  await waitForState(friend, "playing");
+  await setPad(friend, { a: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.a });
+});
