@@ -25,7 +25,11 @@ type defaultOutput struct{}
 
 func (defaultOutput) StreamSound(ctx context.Context, sink func(samples []int16)) error {
 	r := &recorder{sink: sink, changed: make(chan struct{}, 1)}
-	err := r.run(ctx)
+	return explainPulse(ctx, r.run(ctx))
+}
+
+// explainPulse words why a recording ended.
+func explainPulse(ctx context.Context, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return nil
@@ -78,24 +82,27 @@ func (r *recorder) run(ctx context.Context) (err error) {
 func (r *recorder) receive(message any) {
 	switch m := message.(type) {
 	case *proto.DataPacket:
-		r.samples = r.samples[:0]
-		for pair := m.Data; len(pair) >= 4; pair = pair[4:] {
-			r.samples = append(r.samples, int16(binary.LittleEndian.Uint16(pair)), int16(binary.LittleEndian.Uint16(pair[2:])))
-		}
-		if len(r.samples) > 0 {
+		if r.samples = appendSamples(r.samples[:0], m.Data); len(r.samples) > 0 {
 			r.sink(r.samples)
 		}
 	case *proto.RecordStreamKilled:
 		r.killed.Store(true)
-		r.wake()
+		wake(r.changed)
 	case *proto.SubscribeEvent:
-		r.wake()
+		wake(r.changed)
 	}
 }
 
-func (r *recorder) wake() {
+func appendSamples(samples []int16, data []byte) []int16 {
+	for pair := data; len(pair) >= 4; pair = pair[4:] {
+		samples = append(samples, int16(binary.LittleEndian.Uint16(pair)), int16(binary.LittleEndian.Uint16(pair[2:])))
+	}
+	return samples
+}
+
+func wake(changed chan<- struct{}) {
 	select {
-	case r.changed <- struct{}{}:
+	case changed <- struct{}{}:
 	default:
 	}
 }
@@ -113,17 +120,22 @@ func (r *recorder) followDefault() error {
 		_ = r.server.Request(&proto.DeleteRecordStream{StreamIndex: r.recording.StreamIndex}, nil)
 	}
 	r.recording = &proto.CreateRecordStreamReply{}
-	return r.server.Request(&proto.CreateRecordStream{
+	return r.server.Request(recordRequest(output.MonitorSourceIndex, proto.Undefined), r.recording)
+}
+
+// recordRequest asks for one stream of those that a monitor hears, or for all if it is undefined.
+func recordRequest(monitor, stream uint32) *proto.CreateRecordStream {
+	return &proto.CreateRecordStream{
 		SampleSpec:      proto.SampleSpec{Format: proto.FormatInt16LE, Channels: Channels, Rate: SampleRate},
 		ChannelMap:      proto.ChannelMap{proto.ChannelLeft, proto.ChannelRight},
 		ChannelVolumes:  proto.ChannelVolumes{uint32(proto.VolumeNorm), uint32(proto.VolumeNorm)},
-		SourceIndex:     output.MonitorSourceIndex,
+		SourceIndex:     monitor,
 		BufferFragSize:  fragmentBytes,
 		BufferMaxLength: backlogBytes,
 		AdjustLatency:   true,
 		// If its device is unplugged, the server would move the recording to the microphone.
 		NoMove:             true,
-		DirectOnInputIndex: proto.Undefined,
+		DirectOnInputIndex: stream,
 		Properties:         proto.PropList{"media.name": proto.PropListString("Sound for guests")},
-	}, r.recording)
+	}
 }
