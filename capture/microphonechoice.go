@@ -9,12 +9,8 @@ import (
 type soundInput struct {
 	id, name  string
 	isDefault bool
-}
-
-// isMicrophone rules out an output's monitor, which is the default input of a machine with no microphone and
-// would send all that the desktop plays.
-func (s soundInput) isMicrophone() bool {
-	return !strings.HasSuffix(s.id, ".monitor")
+	// An output's monitor is the default input of a machine with no microphone, and carries all that the desktop plays.
+	isMonitor bool
 }
 
 func chooseMicrophone(inputs []soundInput, device string) (int, error) {
@@ -22,7 +18,7 @@ func chooseMicrophone(inputs []soundInput, device string) (int, error) {
 	var all []string
 	var matches []int
 	for i, input := range inputs {
-		if !input.isMicrophone() {
+		if input.isMonitor {
 			continue
 		}
 		id, name := strings.ToLower(input.id), strings.ToLower(input.name)

@@ -193,5 +193,5 @@ func TestMicrophoneIsMixedInWhileItIsThere(t *testing.T) {
 
 	server.Stop()
 	wantError(t, listener.result(t), "sound server")
-	wantError(t, CheckMicrophone(""), "Start PulseAudio")
+	wantError(t, CheckMicrophone(""), "start PulseAudio")
 }

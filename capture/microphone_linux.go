@@ -1,0 +1,111 @@
+package capture
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+
+	"github.com/jfreymuth/pulse/proto"
+)
+
+// This does not use pion/mediadevices' microphone driver. Importing that opens the sound devices as any command
+// starts, with ALSA's complaints on standard error, and its miniaudio hangs on closing a microphone that was unplugged.
+
+// CheckMicrophone reports why [WithMicrophone] would find no such device now.
+func CheckMicrophone(device string) error {
+	ctx := context.Background()
+	server, err := dialPulse(ctx, func(any) {})
+	if err != nil {
+		return explainPulse(ctx, err)
+	}
+	defer server.close()
+	if err := server.logIn(); err != nil {
+		return explainPulse(ctx, err)
+	}
+	_, err = server.findMicrophone(device)
+	return err
+}
+
+// recordMicrophone returns once ctx ends, the microphone has gone, or device has come to mean another.
+func recordMicrophone(ctx context.Context, device string, sink func([]int16)) error {
+	changed := make(chan struct{}, 1)
+	killed := make(chan struct{}, 1)
+	var pairs []int16
+	server, err := dialPulse(ctx, func(message any) {
+		switch m := message.(type) {
+		case *proto.DataPacket:
+			pairs = pairs[:0]
+			for mono := m.Data; len(mono) >= 2; mono = mono[2:] {
+				sample := int16(binary.LittleEndian.Uint16(mono))
+				pairs = append(pairs, sample, sample)
+			}
+			sink(pairs)
+		case *proto.RecordStreamKilled:
+			wake(killed)
+		case *proto.SubscribeEvent:
+			wake(changed)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer server.close()
+	defer context.AfterFunc(ctx, server.close)()
+	if err := server.logIn(); err != nil {
+		return err
+	}
+	if err := server.Request(&proto.Subscribe{Mask: proto.SubscriptionMaskServer}, nil); err != nil {
+		return err
+	}
+	source, err := server.findMicrophone(device)
+	if err != nil {
+		return err
+	}
+	if err := server.Request(microphoneRequest(source), &proto.CreateRecordStreamReply{}); err != nil {
+		return err
+	}
+	for {
+		select {
+		case <-changed:
+			if now, err := server.findMicrophone(device); err != nil || now != source {
+				return err
+			}
+		case <-killed:
+			return proto.ErrNoSuchEntity
+		case <-server.socket.lost:
+			return io.EOF
+		}
+	}
+}
+
+// microphoneRequest asks for mono, which puts a voice in both ears even from an interface that has it on one channel.
+func microphoneRequest(source uint32) *proto.CreateRecordStream {
+	request := recordRequest(source, proto.Undefined)
+	request.Channels, request.ChannelMap, request.ChannelVolumes = 1, proto.ChannelMap{proto.ChannelMono}, request.ChannelVolumes[:1]
+	request.BufferFragSize, request.BufferMaxLength = fragmentBytes/Channels, backlogBytes/Channels
+	request.Properties["media.name"] = proto.PropListString("Microphone for guests")
+	return request
+}
+
+func (s *pulseServer) findMicrophone(device string) (source uint32, err error) {
+	var desktop proto.GetServerInfoReply
+	var sources proto.GetSourceInfoListReply
+	if err = s.Request(&proto.GetServerInfo{}, &desktop); err == nil {
+		err = s.Request(&proto.GetSourceInfoList{}, &sources)
+	}
+	if err != nil {
+		return 0, explainPulse(context.Background(), err)
+	}
+	inputs := make([]soundInput, len(sources))
+	for i, found := range sources {
+		inputs[i] = soundInput{
+			id: found.SourceName, name: found.Device,
+			isDefault: found.SourceName == desktop.DefaultSourceName, isMonitor: found.MonitorSourceIndex != proto.Undefined,
+		}
+	}
+	chosen, err := chooseMicrophone(inputs, device)
+	if err != nil {
+		return 0, err
+	}
+	return sources[chosen].SourceIndex, nil
+}
