@@ -138,6 +138,26 @@ interface Join {
   keep: boolean;
 }
 
+export interface Person {
+  id: string;
+  name: string;
+}
+
+/** All that a moderator sees. Times are on the host's clock, and lists stop at 40. */
+export interface Overview {
+  now: number;
+  frozen: boolean;
+  seats: Seat[];
+  knocking: Person[];
+  queue: Person[];
+  guests: Person[];
+  waiting: number;
+  present: number;
+}
+
+export type ModeratorOrder =
+  { type: "admit" | "remove"; guest: string } | { type: "skip"; seat: number } | { type: "freeze" };
+
 export type HostMessage =
   | ({ type: "welcome"; guest: string; name: string; rights: Right[]; token: string } & Hello)
   | ({ type: "hello" } & Hello)
@@ -145,6 +165,7 @@ export type HostMessage =
   | { type: "candidate"; generation: number; candidate: string }
   | { type: "restart"; generation: number }
   | ({ type: "status" } & HostStatus)
+  | ({ type: "room" } & Overview)
   | { type: "declined"; message: string }
   | ({ type: "pong" } & Pong)
   | { type: "ticket"; ticket: string; seconds: number }
@@ -153,6 +174,8 @@ export type HostMessage =
 
 export type PageMessage =
   | ({ type: "join" } & Join)
+  | { type: "join"; role: "moderator"; protocol: number; code: string }
+  | ModeratorOrder
   | ({ type: "hello" } & Hello)
   | { type: "ready"; generation: number }
   | { type: "answer"; generation: number; sdp: string }

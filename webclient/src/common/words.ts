@@ -1,0 +1,13 @@
+export function clockText(ms: number): string {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function nameOf({ name }: { name?: string }): string {
+  return name || "A guest";
+}
+
+/** What follows a list that stops short; nothing if it is whole. */
+export function moreText(total: number, shown: number): string {
+  return total > shown ? `and ${(total - shown).toLocaleString("en")} more` : "";
+}

@@ -1,0 +1,16 @@
+import type { ReachSettings } from "./room";
+
+/** Who would be contacted under some settings, and by whom. */
+export function contactsOf(settings: ReachSettings): string[] {
+  const { upnp, stun, hub, turn, public_url, domain, tls_cert, acme_directory } = settings;
+  return [
+    upnp && "Your router, which is asked to forward the guests' port.",
+    stun && `${stun}, which this PC and each guest ask for their public address.`,
+    hub && `${hub}, which carries the page, and the game where no direct way is found.`,
+    ...(turn ?? []).map((relay) => `${relay}, once a guest connects.`),
+    public_url && `${public_url}, which guests' browsers open.`,
+    domain &&
+      !tls_cert &&
+      `${acme_directory || "Let's Encrypt"}, for a certificate. That accepts its terms, and puts ${domain} in public logs.`,
+  ].filter((contact): contact is string => Boolean(contact));
+}

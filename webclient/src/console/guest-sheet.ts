@@ -1,0 +1,107 @@
+import { button, html, setText } from "../common/dom";
+import { keyedList } from "../common/list";
+import { nameOf } from "../common/words";
+import type { Right } from "../sdk/protocol";
+import { buttonPicker, field, group, toggle } from "./fields";
+import { guestFigures } from "./guest-figures";
+import type { Host } from "./host";
+import type { Guest, Room, Seat } from "./room";
+import { agreeTo, Sheet } from "./sheet";
+import { rightQuestion } from "./warnings";
+
+const rightFields: [Right, string, string][] = [
+  ["pad", "Pad", "May take a free seat. Switching it off frees theirs."],
+  ["keyboard", "Keyboard", "Types on this PC."],
+  ["mouse", "Mouse", "Points and clicks on this PC."],
+];
+const ways = { play: "Came by the play link", watch: "Came by the watch link", invite: "Came by an invite" };
+
+export async function ban(host: Host, guest: Guest): Promise<void> {
+  const text = "This keeps out their browser, and new guests from their network, until you lift it under Bans.";
+  if (await agreeTo({ title: `Ban ${nameOf(guest)}?`, text, action: "Ban" }))
+    await host.change("POST", `/guests/${guest.id}/ban`);
+}
+
+/** Returns the function that opens it for a guest. It closes when they leave. */
+export function guestSheet(host: Host): (id: string) => void {
+  let id = "";
+  let room: Room;
+  const patch = (change: object) => host.change("PATCH", `/guests/${id}`, change);
+
+  async function setRight(right: Right, on: boolean) {
+    const who = nameOf(host.guest(id) ?? {});
+    if (on && right !== "pad" && !(await agreeTo(rightQuestion(right, who, room.source)))) return host.redraw();
+    const guest = host.guest(id);
+    if (!guest) return;
+    const kept = guest.rights.filter((held) => held !== right);
+    patch({ rights: on ? [...kept, right] : kept });
+  }
+
+  const rights = rightFields.map(([right, label, hint]) => ({
+    right,
+    label,
+    hint,
+    input: toggle((on) => setRight(right, on)),
+  }));
+  const [origin, shownAs, approved] = [html("p", "name quiet"), html("span"), toggle((on) => patch({ approved: on }))];
+  const [figures, withheld, seats] = [
+    guestFigures(),
+    buttonPicker((withhold) => patch({ withhold })),
+    html("span", "chips"),
+  ];
+  const queue = button("", () => host.change(room.queue.includes(id) ? "DELETE" : "PUT", `/queue/${id}`));
+  const showSeats = keyedList<Seat>(
+    seats,
+    ({ seat }) => seat,
+    ({ seat }) => {
+      const element = button(`Seat ${seat}`, () =>
+        host.change("PUT", `/seats/${seat}`, { guest: room.seats[seat - 1]?.guest === id ? "" : id }),
+      );
+      return { element, update: ({ guest }) => element.setAttribute("aria-pressed", String(guest === id)) };
+    },
+  );
+  const banThem = () => {
+    const guest = host.guest(id);
+    if (guest) ban(host, guest);
+  };
+  const sheet = new Sheet(
+    "side",
+    html(
+      "div",
+      "line",
+      html("div", "grow", origin),
+      button("Remove", () => host.change("DELETE", `/guests/${id}`), "danger"),
+      button("Ban", banThem, "danger"),
+    ),
+    figures.element,
+    group("Seat", html("div", "chips", seats, queue)),
+    group(
+      "Rights",
+      ...rights.map(({ label, hint, input }) => field(label, hint, input)),
+      field("Show their name on stream", shownAs, approved),
+    ),
+    group("Withheld buttons", withheld.element),
+  );
+
+  host.watch((latest) => {
+    room = latest;
+    if (!sheet.isOpen) return;
+    const guest = host.guest(id);
+    if (!guest) return sheet.close();
+    sheet.open(nameOf(guest));
+    setText(origin, ways[guest.link] + (guest.outside_id ? `, as ${guest.outside_id}` : ""));
+    figures.update(guest, host.history.of(id));
+    showSeats(room.seats);
+    setText(queue, room.queue.includes(id) ? "Take out of the queue" : "Add to the queue");
+    queue.disabled = guest.seats.length > 0;
+    for (const { right, input } of rights) input.checked = guest.rights.includes(right);
+    approved.checked = guest.approved;
+    setText(shownAs, `The overlay calls them “${guest.public_name}”.`);
+    withheld.update(guest.withheld);
+  });
+  return (chosen) => {
+    id = chosen;
+    sheet.open("Guest");
+    host.redraw();
+  };
+}

@@ -1,0 +1,30 @@
+import type { Sample } from "./history";
+import type { Guest, Stream } from "./room";
+
+export const limitTexts: Record<Stream["limit"], string> = {
+  "": "",
+  none: "Full quality.",
+  network: "The network between you limits the picture.",
+  host: "This PC's processor limits the picture.",
+  uplink: "Your upload limits the picture.",
+  device: "Their device cannot decode a larger picture.",
+  saver: "Their data saver limits the picture.",
+};
+
+export const delayText = (ms: number) => `${Math.round(ms)} ms`;
+export const bitrateText = (bitrate: number) => `${(bitrate / 1e6).toFixed(1)} Mbit/s`;
+
+export function streamText({ away, stream }: Guest, samples: Sample[]): string {
+  if (away) return "Away";
+  if (stream.height === 0) return "Connecting";
+  const latest = samples.at(-1);
+  return [delayText(stream.round_trip_ms), `${stream.height}p${stream.fps}`, latest && bitrateText(latest.bitrate)]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function roleText({ seats, rights }: Guest, queued: boolean): string {
+  if (seats.length > 0) return `Seat ${seats.join(", ")}`;
+  if (queued) return "In the queue";
+  return rights.includes("pad") ? "May play" : "Watching";
+}

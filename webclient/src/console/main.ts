@@ -1,0 +1,55 @@
+import { html, setText } from "../common/dom";
+import { toastElement } from "../common/toast";
+import { bar } from "./bar";
+import { doorPanel } from "./door-panel";
+import { guestSheet } from "./guest-sheet";
+import { guestsPanel } from "./guests-panel";
+import { type Contact, Host } from "./host";
+import { invitePanel } from "./invite-panel";
+import { listenForKeys } from "./keys";
+import { notices } from "./notices";
+import { previewPanel } from "./preview";
+import { queuePanel } from "./queue-panel";
+import { seatsPanel } from "./seats-panel";
+import { closeSheets, stage } from "./sheet";
+
+const troubles: Record<Contact, string> = {
+  connecting: "",
+  live: "",
+  stopped:
+    "passpad has stopped, or does not answer. Look at its terminal. If you start it again, open the new Console link there.",
+  refused:
+    "This page has no key to the passpad that is running. Open the Console link in its terminal: the link is new at each start.",
+};
+
+const host = new Host((contact) => {
+  if (contact === "refused") closeSheets();
+  if (contact !== "stopped") panels.hidden = contact !== "live";
+  document.body.dataset.contact = contact;
+  setText(trouble, troubles[contact]);
+  top.update();
+});
+const [top, openGuest] = [bar(host), guestSheet(host)];
+const trouble = html("p", { class: "notice grave trouble", role: "alert" });
+const panels = html(
+  "main",
+  { hidden: "" },
+  notices(host),
+  html(
+    "div",
+    "columns",
+    html(
+      "div",
+      "play",
+      html("div", "share", previewPanel(host), invitePanel(host)),
+      seatsPanel(host),
+      queuePanel(host, openGuest),
+    ),
+    html("div", "audience", doorPanel(host), guestsPanel(host, openGuest)),
+  ),
+);
+
+stage.append(panels);
+document.body.append(top.element, trouble, stage, toastElement);
+listenForKeys(host);
+host.start();

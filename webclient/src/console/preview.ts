@@ -1,0 +1,31 @@
+import { button, html, panel, setText } from "../common/dom";
+import { whileVisible } from "../common/wait";
+import { loadPicture } from "./api";
+import type { Host } from "./host";
+import { noSource } from "./room";
+import { sourceSheet } from "./source-sheet";
+
+const gapMs = 150;
+
+export function previewPanel(host: Host): HTMLElement {
+  const [picture, title] = [html("img", { alt: "The picture that guests see" }), html("span", "name quiet grow")];
+  const frame = html("div", "screen", picture);
+  host.watch(({ source }) => setText(title, source.id === noSource ? "Nothing is shared yet" : source.title));
+
+  // A picture costs the host a capture, so none is asked for unless it can be seen.
+  let inView = false;
+  new IntersectionObserver((entries) => {
+    inView = entries.at(-1)?.isIntersecting ?? false;
+  }).observe(frame);
+  whileVisible(gapMs, async (hidden) => {
+    if (!inView || host.contact !== "live") return;
+    let fresh = false;
+    try {
+      await loadPicture(picture, "/preview", hidden);
+      fresh = true;
+    } finally {
+      frame.classList.toggle("fresh", fresh);
+    }
+  });
+  return panel("What guests see", [title, button("Change source", sourceSheet(host))], frame);
+}

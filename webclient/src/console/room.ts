@@ -1,0 +1,119 @@
+// The JSON of docs/api.md.
+import type { Limit, Right } from "../sdk/protocol";
+
+export interface Source {
+  id: string;
+  title: string;
+  whole_screen: boolean;
+}
+
+export interface Stream {
+  width: number;
+  height: number;
+  fps: number;
+  limit: Limit | "";
+  round_trip_ms: number;
+  loss: number;
+  bytes: number;
+}
+
+export interface Guest {
+  id: string;
+  name: string;
+  public_name: string;
+  approved: boolean;
+  rights: Right[];
+  withheld: string[];
+  seats: number[];
+  away: boolean;
+  link: "play" | "watch" | "invite";
+  outside_id?: string;
+  stream: Stream;
+}
+
+export interface Seat {
+  seat: number;
+  guest: string;
+  player: number;
+  locked: boolean;
+  turn_left_ms: number;
+}
+
+export interface Rules {
+  ask: boolean;
+  withhold: string[];
+  queue_withhold: string[];
+  background_pads: boolean;
+  turn_seconds: number;
+  idle_seconds: number;
+  ready_seconds: number;
+  cooldown_seconds: number;
+  per_address: number;
+  invite_only: boolean;
+}
+
+export interface Room {
+  source: Source;
+  guests: Guest[];
+  knocking: Guest[];
+  seats: Seat[];
+  queue: string[];
+  frozen: boolean;
+  blank: boolean;
+  focused: boolean;
+  rules: Rules;
+}
+
+export interface Pad {
+  seat: number;
+  buttons: number;
+  lt: number;
+  rt: number;
+  lx: number;
+  ly: number;
+  rx: number;
+  ry: number;
+}
+
+export interface Links {
+  play: string;
+  watch: string;
+  moderator: string;
+  overlay: string;
+  scope: "internet" | "this network only";
+  local_play?: string;
+  local_watch?: string;
+}
+
+export interface ReachSettings {
+  upnp?: boolean;
+  hide_ip?: boolean;
+  turn?: string[];
+  turn_secret?: string;
+  public_ip?: string;
+  public_url?: string;
+  stun?: string;
+  hub?: string;
+  hub_key?: string;
+  domain?: string;
+  tls_cert?: string;
+  tls_key?: string;
+  acme_directory?: string;
+  acme_ca?: string;
+  acme_email?: string;
+}
+
+export interface Reach {
+  settings: ReachSettings;
+  findings: { step: string; ok: boolean; text: string }[] | null;
+  links: Links;
+}
+
+export interface Ban {
+  id: string;
+  name: string;
+  outside_id?: string;
+}
+
+/** The source of a host that has not been told what to share. */
+export const noSource = "none";

@@ -1,0 +1,64 @@
+import { button, html, panel, setText } from "../common/dom";
+import { keyedList } from "../common/list";
+import { markSeat, TurnClock } from "../common/seat";
+import { nameOf } from "../common/words";
+import type { Host } from "./host";
+import { padPicture } from "./pad-picture";
+import type { Seat } from "./room";
+import { seatSheet } from "./seat-sheet";
+
+const buzz = { strong: 1, weak: 1, ms: 500 };
+
+export function seatsPanel(host: Host): HTMLElement {
+  const list = html("ul", "seats");
+  const openSeat = seatSheet(host);
+  const pads = new Map<number, ReturnType<typeof padPicture>>();
+
+  function card(first: Seat) {
+    let seat = first;
+    const path = `/seats/${seat.seat}`;
+    const [badge, name, detail, clock, pad] = [
+      html("span", "badge"),
+      html("div", "name"),
+      html("small"),
+      new TurnClock(),
+      padPicture(),
+    ];
+    pads.set(seat.seat, pad);
+    const move = button("", () => openSeat(seat.seat));
+    const lock = button("Lock", () => host.change(seat.locked ? "DELETE" : "POST", `${path}/lock`));
+    const rumble = button("Buzz", () => host.change("POST", `${path}/buzz`, buzz));
+    const skip = button("Skip", () => host.change("POST", `${path}/skip`));
+    const element = html(
+      "li",
+      { "aria-label": `Seat ${seat.seat}` },
+      html("div", "line", badge, html("div", "grow", name, detail), clock.element),
+      pad.element,
+      html("div", "tools", move, lock, rumble, skip),
+    );
+    const update = (latest: Seat) => {
+      seat = latest;
+      const holder = host.guest(seat.guest);
+      markSeat(element, badge, seat);
+      element.classList.toggle("free", !holder);
+      setText(name, holder ? nameOf(holder) : "Free");
+      setText(
+        detail,
+        [`Seat ${seat.seat}`, seat.locked && "locked", holder?.away && "away"].filter(Boolean).join(" · "),
+      );
+      setText(move, holder ? "Swap" : "Give");
+      lock.setAttribute("aria-pressed", String(seat.locked));
+      rumble.disabled = skip.disabled = !holder;
+      clock.set(seat.turn_left_ms);
+    };
+    return { element, update };
+  }
+
+  const show = keyedList<Seat>(list, ({ seat }) => seat, card);
+  host.watch((room) => show(room.seats));
+  host.onPad = (state) => {
+    if (state) pads.get(state.seat)?.show(state);
+    else for (const pad of pads.values()) pad.show();
+  };
+  return panel("Seats", [], list);
+}

@@ -1,0 +1,75 @@
+import { noSource, type Room, type Source } from "./room";
+import type { Question } from "./sheet";
+
+export interface Warning {
+  id: string;
+  tone: "calm" | "warning";
+  text: string;
+}
+
+const guestsText = (count: number) => (count === 1 ? "1 guest gets" : `${count.toLocaleString("en")} guests get`);
+
+export function warningsOf({ frozen, blank, focused, guests, rules, source }: Room): Warning[] {
+  const limited = (limit: string) => guests.filter(({ stream }) => stream.limit === limit).length;
+  const [cpu, uplink, network] = [limited("host"), limited("uplink"), limited("network")];
+  const connected = guests.filter(({ stream }) => stream.height > 0).length;
+  const typists = guests.some(({ rights }) => rights.some((right) => right !== "pad"));
+  const warnings: Warning[] = [];
+  const add = (applies: boolean, id: string, tone: Warning["tone"], text: string) =>
+    applies && warnings.push({ id, tone, text });
+
+  add(frozen, "frozen", "calm", "Everyone's input is frozen, and the turns' clock has stopped. Only you can resume.");
+  add(blank, "blank", "calm", "Guests see a card and hear nothing.");
+  add(
+    !focused && source.id !== noSource,
+    "focus",
+    "warning",
+    `The game is not in front, so guests' ${rules.background_pads ? "keys and mouse" : "pads, keys and mouse"} do nothing. Click the game to carry on.`,
+  );
+  add(
+    cpu > 0,
+    "cpu",
+    "warning",
+    `This PC's processor cannot keep up, so ${guestsText(cpu)} a poorer picture. Close other programs, or lower the game's settings.`,
+  );
+  add(
+    uplink > 0,
+    "uplink",
+    "warning",
+    `Your upload is the limit, so ${guestsText(uplink)} a poorer picture. Have fewer watchers, or raise --uplink if your line has room.`,
+  );
+  add(
+    network > 1 && network === connected,
+    "network",
+    "warning",
+    "Every guest's connection is slow at once, so your upload is probably full. Stop other uploads, or have fewer watchers.",
+  );
+  add(
+    source.whole_screen,
+    "screen",
+    "warning",
+    typists
+      ? "Guests see this whole screen, and those with keyboard or mouse can use all of this PC."
+      : "Guests see this whole screen: every window and notification on it, and this console if it is there.",
+  );
+  return warnings;
+}
+
+export function wholeScreenQuestion({ title }: Source): Question {
+  return {
+    title: `Share all of ${title}?`,
+    text: "Guests will see every window, message and notification on it, and hear all that this PC plays. Their pads can drive the desktop, and anyone with keyboard or mouse can use the whole PC as you.",
+    action: "Share the whole screen",
+  };
+}
+
+export function rightQuestion(right: "keyboard" | "mouse", who: string, source: Source): Question {
+  const deed = right === "keyboard" ? "type" : "click";
+  return {
+    title: `Give ${who} the ${right}?`,
+    text: source.whole_screen
+      ? `You share a whole screen, so they can ${deed} in any program as you: open your files, run commands and use your accounts.`
+      : `They can ${deed} anything in the shared window while it is in front, including its menus, chat and shop, and any file dialog or browser that is part of it. If you later share a whole screen, they can use the whole PC.`,
+    action: `Give the ${right}`,
+  };
+}
