@@ -52,6 +52,7 @@ export async function startHost(scope, options = {}) {
     stop: running.stop,
     log: () => running.stderr,
     links: { player: ready.play, viewer: ready.watch },
+    ready,
     events,
     waitFor,
 

@@ -15,9 +15,11 @@ const maxNotes = 50
 type board struct {
 	share    Share
 	links    agent.Links
+	console  string          // its link, which controls this PC
 	findings []agent.Finding // hidden with the links, since they hold addresses
 	qr       picture
 	guests   []agent.Guest
+	news     []string       // a freeze, knocks and the queue
 	pads     map[int]string // the latest state of each seat, under --pads log
 	notes    []string       // oldest first
 
@@ -34,6 +36,17 @@ func (b *board) setFinding(finding agent.Finding) {
 	if finding.Text != "" {
 		b.findings = append(b.findings, finding)
 	}
+}
+
+func (b *board) setSource(source agent.Source) {
+	if share := shareOf(source); share != b.share {
+		b.share, b.revealed = share, false
+	}
+}
+
+func (b *board) setRoom(room agent.Room) {
+	b.setGuests(room.Guests)
+	b.news = roomNews(room)
 }
 
 func (b *board) setGuests(guests []agent.Guest) {
@@ -62,7 +75,7 @@ func (b *board) press(key byte) {
 	b.revealed = !b.revealed
 }
 
-// rows lays the board out in at most height rows. The links come first, then notes, guests and the QR code.
+// rows lays the board out in at most height rows. The links come first, then news, notes, guests and the QR code.
 func (b *board) rows(width, height int) []string {
 	width = max(width, 1)
 	head := wrap("passpad is sharing "+b.share.Name, width)
@@ -71,7 +84,7 @@ func (b *board) rows(width, height int) []string {
 	case b.hidden():
 		head = append(head, wrap("The links are hidden while guests see this screen. Press any key to show them.", width)...)
 	case b.links.Play != "":
-		head = append(head, wrap(linkText(b.links), width)...)
+		head = append(head, wrap(linkText(b.links)+consoleText(b.console), width)...)
 		for _, finding := range b.findings {
 			head = append(head, wrap(findingText(finding), width)...)
 		}
@@ -79,6 +92,7 @@ func (b *board) rows(width, height int) []string {
 			keys += "   Space: hide the links"
 		}
 	}
+	head = append(head, b.news...)
 	room := max(0, height-len(head)-1)
 	notes := b.noteRows(width, max(room-3, room/2))
 	body := append(b.guestRows(room-len(notes)), notes...)

@@ -39,12 +39,29 @@ func (l *lines) describe(event agent.Event) string {
 	case agent.ReadyEvent:
 		text := "passpad is sharing " + l.share.Name
 		if l.links {
-			text += "\n" + linkText(event.Links)
-			if l.share.WholeScreen {
-				text += "\nThis output cannot hide the links: keep it off the shared screen."
-			}
+			text += "\n" + linkText(event.Links) + consoleText(event.Console)
 		}
-		return text
+		return text + l.exposure(l.share)
+	case agent.SourceEvent:
+		share := shareOf(event.Source)
+		return "passpad is sharing " + share.Name + l.exposure(share)
+	case agent.KnockEvent:
+		l.names[event.Guest] = displayName(event.Name)
+		return "Knocking: " + l.names[event.Guest]
+	case agent.TurnEvent:
+		return fmt.Sprintf("Turn in seat %d: %s", event.Seat, l.names[event.Guest])
+	case agent.SkipEvent:
+		return fmt.Sprintf("Skipped (%s): %s", event.Cause, l.names[event.Guest])
+	case agent.FreezeEvent:
+		if event.Frozen {
+			return frozenText
+		}
+		return "Resumed: guests' input works again."
+	case agent.BlankEvent:
+		if event.Blank {
+			return blankText
+		}
+		return "Picture and sound are back."
 	case agent.JoinEvent:
 		l.names[event.Guest] = displayName(event.Name)
 		return "Joined: " + l.names[event.Guest]
@@ -69,6 +86,13 @@ func (l *lines) describe(event agent.Event) string {
 		if l.links {
 			return padText(event)
 		}
+	}
+	return ""
+}
+
+func (l *lines) exposure(share Share) string {
+	if l.links && share.WholeScreen {
+		return "\nThis output cannot hide the links: keep it off the shared screen."
 	}
 	return ""
 }

@@ -15,6 +15,13 @@ func linkText(links agent.Links) string {
 	return text
 }
 
+func consoleText(link string) string {
+	if link == "" {
+		return ""
+	}
+	return "\nConsole  " + link
+}
+
 // findingText may hold a hub's words.
 func findingText(finding agent.Finding) string {
 	if finding.OK {

@@ -53,6 +53,9 @@ func (s *screen) Event(event agent.Event) error {
 		switch event := event.(type) {
 		case agent.ReadyEvent:
 			b.setLinks(event.Links)
+			b.console = event.Console
+		case agent.SourceEvent:
+			b.setSource(event.Source)
 		case agent.LinksEvent:
 			b.setLinks(event.Links)
 		case agent.ReachEvent:
@@ -133,12 +136,12 @@ func (s *screen) render() string {
 	if !ready {
 		return ""
 	}
-	guests := s.room().Guests // without the lock, which the host takes when it logs
+	room := s.room() // without the lock, which the host takes when it logs
 	width, height := s.size()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.board.setGuests(guests)
+	s.board.setRoom(room)
 	return paint(s.board.rows(width, height), height)
 }
 

@@ -19,6 +19,11 @@ type Share struct {
 	WholeScreen bool
 }
 
+// shareOf cleans the title, since any program can name its own window.
+func shareOf(source agent.Source) Share {
+	return Share{Name: harmless(source.Title), WholeScreen: source.WholeScreen}
+}
+
 // View is the streamer's view of a room. Its methods may be called from any goroutine.
 type View interface {
 	// Event shows an event. An error means that the output is gone.
