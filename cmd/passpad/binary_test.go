@@ -26,7 +26,10 @@ import (
 	"github.com/passpad/passpad/internal/rig"
 )
 
-var binDir string
+var (
+	binDir   string
+	usersEnv = os.Environ()
+)
 
 func TestMain(m *testing.M) {
 	var err error
@@ -34,6 +37,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binDir)
+	_ = os.Setenv("XDG_CONFIG_HOME", binDir) // not the user's own config file
 	m.Run()
 }
 
@@ -43,7 +47,7 @@ var install = sync.OnceValues(func() ([]byte, error) {
 	if encode.Tuned {
 		cmd = exec.Command("go", "install", "-tags", "extlib", ".")
 	}
-	cmd.Env = append(os.Environ(), "GOBIN="+binDir)
+	cmd.Env = append(slices.Clone(usersEnv), "GOBIN="+binDir)
 	return cmd.CombinedOutput()
 })
 

@@ -16,6 +16,9 @@ type hostFlags struct {
 	Addresses  addressFlags `embed:""`
 	Reach      reachFlags   `embed:"" group:"Guests on other networks (see docs/internet.md):"`
 	Rules      ruleFlags    `embed:"" group:"Who plays (see docs/turns.md):"`
+	Keys       keyFlags     `embed:"" group:"Keys that work with the game in front; each is Ctrl+Alt and a key, or off:"`
+	Voice      micFlags     `embed:""`
+	Config     string       `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (~/.config/passpad/config.toml)."`
 	Source     source       `placeholder:"S" help:"screen, screen:N or demo (screen; demo where there is no display)."`
 	FPS        frameRate    `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight  height       `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`

@@ -21,7 +21,7 @@ func TestDefaults(t *testing.T) {
 	want := hostFlags{
 		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
 		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
-		AwayTime: span(30 * time.Second),
+		AwayTime: span(30 * time.Second), Keys: keyFlags{"p", "r", "b", "a", "n"},
 	}
 	got, err := parseHost()
 	if got.Rules.rules() != agent.DefaultRules() {

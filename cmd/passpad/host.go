@@ -47,6 +47,7 @@ func (c *hostCommand) Run(ctx context.Context) error {
 	for _, note := range setup.notes {
 		view.Note(note)
 	}
+	c.Flags.Voice.check(view.Note)
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -61,6 +62,7 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		return err
 	}
 	host.Store(listening)
+	defer c.Flags.Keys.watch(listening, view.Note)()
 	if err := runUntilStopped(ctx, listening); err != nil {
 		return err
 	}

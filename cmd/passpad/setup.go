@@ -82,6 +82,7 @@ func prepare(flags hostFlags) (*setup, error) {
 		s.close()
 		return nil, err
 	}
+	s.config.Sound = flags.Voice.mix(s.config.Sound)
 	return s, nil
 }
 

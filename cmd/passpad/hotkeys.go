@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/driver"
+)
+
+// keyFlags are the combinations that work with the game in front.
+type keyFlags struct {
+	FreezeKey hotkey `default:"Ctrl+Alt+P" placeholder:"KEYS" help:"Stops all guests' input (${default})."`
+	ResumeKey hotkey `default:"Ctrl+Alt+R" placeholder:"KEYS" help:"Ends a freeze (${default})."`
+	BlankKey  hotkey `default:"Ctrl+Alt+B" placeholder:"KEYS" help:"Hides picture and sound, or brings them back (${default})."`
+	AdmitKey  hotkey `default:"Ctrl+Alt+A" placeholder:"KEYS" help:"Admits whoever has knocked longest (${default})."`
+	SkipKey   hotkey `default:"Ctrl+Alt+N" placeholder:"KEYS" help:"Skips a turn (${default})."`
+}
+
+// hotkey is the key that goes with Ctrl and Alt, or empty for none.
+type hotkey string
+
+var (
+	keySeparators = strings.NewReplacer("+", " ", "-", " ", "control", "ctrl", "page ", "page", "page_", "page")
+	letterOrDigit = regexp.MustCompile(`^[a-z0-9]$`)
+)
+
+func (k *hotkey) UnmarshalText(raw []byte) error {
+	if *k = ""; slices.Contains([]string{"off", "none", "false"}, tidy(raw)) {
+		return nil
+	}
+	words := strings.Fields(keySeparators.Replace(tidy(raw)))
+	if len(words) != 3 || !slices.Contains(words[:2], "ctrl") || !slices.Contains(words[:2], "alt") {
+		return fmt.Errorf("%q is not Ctrl+Alt and one key, which is what guests cannot send. Write Ctrl+Alt+K, or off", raw)
+	}
+	if !letterOrDigit.MatchString(words[2]) && !slices.Contains(driver.HotkeyNames(), words[2]) {
+		return fmt.Errorf("%q cannot be used. After Ctrl+Alt, choose A to Z, 0 to 9 or one of %s", raw, strings.Join(driver.HotkeyNames(), ", "))
+	}
+	*k = hotkey(words[2])
+	return nil
+}
+
+func (k hotkey) String() string { return "Ctrl+Alt+" + strings.ToUpper(string(k)) }
+
+type keyBinding struct {
+	flag string
+	key  hotkey
+	act  func(*agent.Host) error
+}
+
+// bindings leaves out the keys that are off.
+func (f keyFlags) bindings() []keyBinding {
+	return slices.DeleteFunc([]keyBinding{
+		{"--freeze-key", f.FreezeKey, func(h *agent.Host) error { h.SetFrozen(true); return nil }},
+		{"--resume-key", f.ResumeKey, func(h *agent.Host) error { h.SetFrozen(false); return nil }},
+		{"--blank-key", f.BlankKey, func(h *agent.Host) error { h.SetBlank(!h.Room().Blank); return nil }},
+		{"--admit-key", f.AdmitKey, func(h *agent.Host) error { return h.Admit("") }},
+		{"--skip-key", f.SkipKey, func(h *agent.Host) error { return h.Skip(0) }},
+	}, func(b keyBinding) bool { return b.key == "" })
+}
+
+// Validate is called by kong.
+func (f keyFlags) Validate() error {
+	flags := map[hotkey]string{}
+	for _, binding := range f.bindings() {
+		if other, taken := flags[binding.key]; taken {
+			return fmt.Errorf("%s and %s are both %s. Change one, or set it to off", other, binding.flag, binding.key)
+		}
+		flags[binding.key] = binding.flag
+	}
+	return nil
+}
+
+// watch works the host by the keys until stop is called. A host whose keys cannot work runs on, with a warning.
+func (f keyFlags) watch(host *agent.Host, note func(string)) (stop func()) {
+	bindings := f.bindings()
+	if len(bindings) == 0 {
+		return func() {}
+	}
+	warn := func(err error) {
+		if err != nil && !errors.Is(err, driver.ErrNoDisplay) {
+			note(fmt.Sprintf("Warning: the global keys do not work, not even the one that freezes: %v.", err))
+		}
+	}
+	keys, err := driver.OpenHotkeys("")
+	if err != nil {
+		warn(err)
+		return func() {}
+	}
+	if caveat := driver.HotkeysCaveat(); caveat != "" {
+		note("Note: " + caveat + ".")
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		defer keys.Close()
+		warn(keys.Watch(ctx, func(key string) {
+			if at := slices.IndexFunc(bindings, func(b keyBinding) bool { return b.key == hotkey(key) }); at >= 0 {
+				if err := bindings[at].act(host); err != nil {
+					note(fmt.Sprintf("%s did nothing: %v.", hotkey(key), err))
+				}
+			}
+		}))
+	})
+	return func() { cancel(); watcher.Wait() }
+}

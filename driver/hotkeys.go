@@ -1,0 +1,43 @@
+package driver
+
+import "slices"
+
+// HotkeyNames are the keys that can follow Ctrl+Alt, beside the letters and digits. The F keys, Backspace, Delete
+// and the arrows are left out because desktops act on them.
+func HotkeyNames() []string {
+	return []string{"space", "pause", "insert", "home", "end", "pageup", "pagedown"}
+}
+
+const keyCtrl, keyAlt = "ctrl", "alt"
+
+// keyStroke is a key going down or up.
+type keyStroke struct {
+	code uint32
+	name string // by the layout; "" for a key of no interest
+	down bool
+	// injected says that a program sent it, as passpad does for a guest.
+	injected bool
+}
+
+// chords finds the keys that are pressed under Ctrl and Alt, whatever else is held or locked. Real keyboards and
+// injected keys are followed apart, so that a guest can neither complete nor spoil the streamer's combination.
+type chords struct{ modifiers []keyStroke }
+
+// complete reports whether this stroke makes a combination.
+func (c *chords) complete(stroke keyStroke) bool {
+	c.modifiers = slices.DeleteFunc(c.modifiers, func(held keyStroke) bool {
+		return held.code == stroke.code && held.injected == stroke.injected
+	})
+	if !stroke.down || stroke.name == "" {
+		return false
+	}
+	if stroke.name == keyCtrl || stroke.name == keyAlt {
+		c.modifiers = append(c.modifiers, stroke)
+		return false
+	}
+	return c.holds(keyCtrl, stroke.injected) && c.holds(keyAlt, stroke.injected)
+}
+
+func (c *chords) holds(name string, injected bool) bool {
+	return slices.ContainsFunc(c.modifiers, func(held keyStroke) bool { return held.name == name && held.injected == injected })
+}

@@ -1,0 +1,176 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+// From the core protocol and XI2proto.h.
+const (
+	xQueryExtension, xGetKeyboardMapping = 98, 101
+	xiSelectEvents, xiQueryVersion       = 46, 47
+	xiRawKeyPress, xiRawKeyRelease       = 13, 14
+	xiAllMasterDevices                   = 1
+	xiKeyRepeat                          = 1 << 16
+	// xtestKeyboard is the device from which injected keys come. Every server makes it fourth, counting from 2.
+	xtestKeyboard = 5
+)
+
+// ErrNoDisplay says that there is no desktop on which to watch for keys.
+var ErrNoDisplay = errors.New("there is no display")
+
+// Hotkeys watches a display for Ctrl+Alt combinations. It reads XInput's raw events, which come whatever has the
+// focus or has grabbed the keyboard, and takes no key away from the program in front.
+type Hotkeys struct {
+	socket *xSocket
+	xinput byte
+	layout keyLayout
+}
+
+// OpenHotkeys starts to gather keys on an X display, such as ":0"; "" means $DISPLAY.
+func OpenHotkeys(display string) (*Hotkeys, error) {
+	if display = cmp.Or(display, os.Getenv("DISPLAY")); display == "" {
+		if os.Getenv("WAYLAND_DISPLAY") != "" {
+			return nil, errors.New("this Wayland desktop has no XWayland, and shows no program another's keys; use the console")
+		}
+		return nil, ErrNoDisplay
+	}
+	socket, err := dialX(display)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach X display %q (%w); check DISPLAY and XAUTHORITY", display, err)
+	}
+	h := &Hotkeys{socket: socket}
+	if err := h.subscribe(); err != nil {
+		_ = h.Close()
+		return nil, fmt.Errorf("display %q does not report keys (%w); it needs XInput 2.1", display, err)
+	}
+	return h, nil
+}
+
+// HotkeysCaveat says when the keys go unseen on this desktop, or is empty.
+func HotkeysCaveat() string {
+	if os.Getenv("WAYLAND_DISPLAY") == "" {
+		return ""
+	}
+	return "on Wayland, the global keys work only while an X11 (XWayland) window is in front, as a shared game's is"
+}
+
+func (h *Hotkeys) subscribe() error {
+	const name = "XInputExtension"
+	extension, err := h.socket.ask(xQueryExtension, 0, append([]byte{byte(len(name)), 0, 0, 0}, name...)...)
+	if err != nil {
+		return err
+	}
+	if present := extension[8]; present == 0 {
+		return errors.New("it has no XInput")
+	}
+	h.xinput = extension[9]
+	// A client of version 2.0 would get nothing during another's grab.
+	if _, err := h.socket.ask(h.xinput, xiQueryVersion, 2, 0, 1, 0); err != nil {
+		return err
+	}
+	selection := wire.AppendUint32(nil, h.socket.root)
+	selection = append(selection, 1, 0, 0, 0, xiAllMasterDevices, 0, 1, 0) // one mask, of one word
+	selection = wire.AppendUint32(selection, 1<<xiRawKeyPress|1<<xiRawKeyRelease)
+	if err := h.socket.send(h.xinput, xiSelectEvents, selection...); err != nil {
+		return err
+	}
+	mapping, err := h.socket.ask(xGetKeyboardMapping, 0, h.socket.firstKeycode, h.socket.numKeys)
+	if err != nil {
+		return err
+	}
+	h.layout.read(mapping, h.socket.firstKeycode)
+	return h.socket.SetDeadline(time.Time{})
+}
+
+// Watch calls pressed once for each key that goes down under Ctrl and Alt: with a lower-case letter, a digit or one
+// of [HotkeyNames]. It returns nil once ctx ends, or an error if the display is lost, and cannot be called again.
+func (h *Hotkeys) Watch(ctx context.Context, pressed func(key string)) error {
+	defer context.AfterFunc(ctx, func() { _ = h.Close() })()
+	if err := h.follow(pressed); ctx.Err() == nil {
+		return fmt.Errorf("the X server has gone (%w); start passpad again once it is back", err)
+	}
+	return nil
+}
+
+func (h *Hotkeys) follow(pressed func(key string)) error {
+	var chords chords
+	for {
+		message, err := h.socket.receive()
+		if err != nil {
+			return err
+		}
+		switch message[0] {
+		case xMappingNotify:
+			if err := h.socket.send(xGetKeyboardMapping, 0, h.socket.firstKeycode, h.socket.numKeys); err != nil {
+				return err
+			}
+		case xReply:
+			h.layout.read(message, h.socket.firstKeycode)
+		case xGenericEvent:
+			if stroke, ok := h.stroke(message); ok && chords.complete(stroke) {
+				pressed(stroke.name)
+			}
+		}
+	}
+}
+
+func (h *Hotkeys) stroke(event []byte) (_ keyStroke, ok bool) {
+	kind, code, source, flags := wire.Uint16(event[8:]), wire.Uint32(event[16:]), wire.Uint16(event[20:]), wire.Uint32(event[24:])
+	if event[1] != h.xinput || code >= numCodes || flags&xiKeyRepeat != 0 {
+		return keyStroke{}, false
+	}
+	stroke := keyStroke{code: code, name: h.layout[code], down: kind == xiRawKeyPress, injected: source == xtestKeyboard}
+	// Guests' keys are withheld by their place, so a layout that makes Caps Lock a Ctrl must not serve a guest.
+	if stroke.injected && (stroke.name == keyCtrl || stroke.name == keyAlt) && usModifiers[code-keycodeOffset] != stroke.name {
+		stroke.name = ""
+	}
+	return stroke, true
+}
+
+// Close ends the connection.
+func (h *Hotkeys) Close() error { return h.socket.Close() }
+
+// keyLayout names the keys of interest, by keycode.
+type keyLayout [numCodes]string
+
+var (
+	keysymNames = map[uint32]string{
+		0xffe3: keyCtrl, 0xffe4: keyCtrl, 0xffe9: keyAlt, 0xffea: keyAlt,
+		' ': "space", 0xff13: "pause", 0xff63: "insert", 0xff50: "home", 0xff57: "end", 0xff55: "pageup", 0xff56: "pagedown",
+	}
+	// These two are by evdev code. A row of letters is listed under its first key.
+	usModifiers = map[uint32]string{29: keyCtrl, 97: keyCtrl, 56: keyAlt, 100: keyAlt}
+	usLetters   = map[int]string{16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm"}
+)
+
+// read takes a reply to GetKeyboardMapping. A letter that the layout lacks, as a Cyrillic one lacks all, is where a US keyboard has it.
+func (l *keyLayout) read(reply []byte, firstKeycode byte) {
+	*l = keyLayout{}
+	found := map[string]bool{}
+	width, keysyms := 4*max(int(reply[1]), 2), reply[32:]
+	for code := int(firstKeycode); code < numCodes && len(keysyms) >= width; code, keysyms = code+1, keysyms[width:] {
+		// A French keyboard has its digits under Shift.
+		l[code] = cmp.Or(keysymName(wire.Uint32(keysyms)), keysymName(wire.Uint32(keysyms[4:])))
+		found[l[code]] = true
+	}
+	for first, row := range usLetters {
+		for i, letter := range strings.Split(row, "") {
+			if code := keycodeOffset + first + i; !found[letter] && l[code] == "" {
+				l[code] = letter
+			}
+		}
+	}
+}
+
+func keysymName(keysym uint32) string {
+	if 'a' <= keysym && keysym <= 'z' || '0' <= keysym && keysym <= '9' {
+		return string(rune(keysym))
+	}
+	return keysymNames[keysym]
+}
