@@ -105,7 +105,7 @@ func (s setting) asTyped(flag *kong.Flag, dir string) string {
 	return value
 }
 
-// nearestFlag prefers a flag that has the name as a whole word, so that bitrate finds max-bitrate.
+// nearestFlag prefers a flag that has the name as a whole word, or that begins it: bitrate finds max-bitrate, and microphone mic.
 func nearestFlag(name string, flags []*kong.Flag) (nearest string) {
 	name = name[:min(len(name), 64)]
 	best := -1.0
@@ -113,6 +113,8 @@ func nearestFlag(name string, flags []*kong.Flag) (nearest string) {
 		score := levenshtein.Match(name, flag.Name, nil)
 		if slices.Contains(strings.Split(flag.Name, "-"), name) {
 			score++
+		} else if strings.HasPrefix(name, flag.Name) {
+			score += 0.25
 		}
 		if score > best {
 			nearest, best = flag.Name, score

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/passpad/passpad/internal/rig"
+)
+
+func TestKeyFlags(t *testing.T) {
+	for typed, want := range map[string]hotkey{"ctrl+alt+k": "k", " Alt-Control-7": "7", "Ctrl + Alt + Page Up": "pageup", "OFF": ""} {
+		if got, err := parseHost("--freeze-key", typed); err != nil || got.Keys.FreezeKey != want {
+			t.Errorf("%q: got %q, %v", typed, got.Keys.FreezeKey, err)
+		}
+	}
+	for typed, want := range map[string]string{
+		"Ctrl+P": "not Ctrl+Alt", "Ctrl+Shift+P": "not Ctrl+Alt", "": "not Ctrl+Alt", "Ctrl+Alt+F2": "A to Z", "Ctrl+Alt+R": "--resume-key are both",
+	} {
+		if _, err := parseHost("--freeze-key", typed); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", typed, err, want)
+		}
+	}
+}
+
+func TestGlobalKeysRunTheRoom(t *testing.T) {
+	rig.Need(t, "xdotool")
+	display := rig.Display(t, 320, 240)
+	host := start(t, passpad(t, display, "host", "--json", "--source", "demo", "--admit", "ask", "--seats", "1", "--blank-key", "Ctrl+Alt+H", "--mic"))
+	ready := host.event(t, "ready")
+	press := func(keys ...string) {
+		t.Helper()
+		cmd := exec.Command("xdotool", append([]string{"key"}, keys...)...)
+		cmd.Env = []string{"DISPLAY=" + display}
+		if err := cmd.Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	next := func(want string) {
+		t.Helper()
+		for host.lines.Scan() {
+			if line := host.lines.Text(); strings.Contains(line, want) {
+				return
+			} else if strings.Contains(line, `"freeze"`) || strings.Contains(line, `"blank"`) {
+				t.Fatalf("got %s, want %s", line, want)
+			}
+		}
+		t.Fatalf("no %s: %v\n%s", want, host.Wait(), &host.stderr)
+	}
+
+	press("ctrl+alt+p", "ctrl+alt+p", "ctrl+alt+h", "ctrl+alt+b", "ctrl+alt+r", "ctrl+alt+a", "ctrl+alt+h")
+	for _, want := range []string{`"frozen":true`, `"blank":true`, `"frozen":false`, `"blank":false`} {
+		next(want)
+	}
+
+	join(t, ready["play"], "Ada")
+	next(`"knock"`)
+	press("ctrl+alt+a")
+	next(`"join"`)
+	var guest struct{ Guest string }
+	_ = json.Unmarshal(host.lines.Bytes(), &guest)
+	seat, _ := http.NewRequestWithContext(t.Context(), http.MethodPut, strings.TrimSuffix(ready["api"], "/")+"/seats/1", strings.NewReader(`{"guest":"`+guest.Guest+`"}`))
+	seat.Header.Set("Authorization", "Bearer "+ready["token"])
+	reply, err := http.DefaultClient.Do(seat)
+	if err != nil || reply.StatusCode >= http.StatusBadRequest {
+		t.Fatalf("no seat: %v, %v", reply, err)
+	}
+	_ = reply.Body.Close()
+	press("ctrl+alt+n")
+	next(`"skip"`)
+
+	_ = host.Process.Signal(syscall.SIGTERM)
+	if err := host.Wait(); err != nil {
+		t.Error(err)
+	}
+	for _, want := range []string{"Ctrl+Alt+A did nothing", "without your voice"} {
+		if !strings.Contains(host.stderr.String(), want) {
+			t.Errorf("no %q in:\n%s", want, &host.stderr)
+		}
+	}
+}
