@@ -7,7 +7,7 @@ import { copy } from "./secret";
 
 export function invitePanel(host: Host): HTMLElement {
   const [scope, trouble] = [html("span", "tag"), html("p", "exposing")];
-  const row = (name: "play" | "watch", title: string, hint: string) => {
+  const row = (name: "play" | "watch" | "moderator" | "overlay", title: string, hint: string) => {
     const action = button("Copy", () => copy(host.reach?.links[name], title));
     action.setAttribute("aria-label", `Copy the ${title.toLowerCase()}`);
     return html("li", {}, html("span", "grow", title, html("small", {}, hint)), action);
@@ -28,11 +28,12 @@ export function invitePanel(host: Host): HTMLElement {
       "ul",
       "rows grow",
       row("play", "Play link", "For friends: takes a free seat"),
-      row("watch", "Watch link", "For an audience: joins the queue"),
+      row("watch", "Watch link", "For an audience: can queue"),
+      row("moderator", "Moderator link", "To run the room from a phone"),
+      row("overlay", "Overlay address", "For OBS, on this PC"),
     ),
     trouble,
-    button("All links and QR codes", linksSheet(host)),
-    button("Single-use invites", inviteSheet(host)),
+    html("div", "pair", button("Links and QR", linksSheet(host)), button("Single-use invites", inviteSheet(host))),
     button("Invite over the internet", reachSheet(host), "primary"),
   );
 }

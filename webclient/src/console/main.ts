@@ -34,7 +34,6 @@ const trouble = html("p", { class: "notice grave trouble", role: "alert" });
 const panels = html(
   "main",
   { hidden: "" },
-  notices(host),
   html(
     "div",
     "columns",
@@ -50,6 +49,7 @@ const panels = html(
 );
 
 stage.append(panels);
-document.body.append(top.element, trouble, stage, toastElement);
+// Warnings go below, since a click on this page brings one (the game loses focus) that must not move its buttons.
+document.body.append(top.element, trouble, stage, html("footer", {}, notices(host)), toastElement);
 listenForKeys(host);
 host.start();

@@ -78,7 +78,7 @@ func (b *board) press(key byte) {
 // rows lays the board out in at most height rows. The links come first, then news, notes, guests and the QR code.
 func (b *board) rows(width, height int) []string {
 	width = max(width, 1)
-	head := wrap("passpad is sharing "+b.share.Name, width)
+	head := wrap(b.share.heading(), width)
 	keys := "Ctrl-C: stop"
 	switch {
 	case b.hidden():

@@ -37,14 +37,14 @@ func (l *lines) Event(event agent.Event) error {
 func (l *lines) describe(event agent.Event) string {
 	switch event := event.(type) {
 	case agent.ReadyEvent:
-		text := "passpad is sharing " + l.share.Name
+		text := l.share.heading()
 		if l.links {
 			text += "\n" + linkText(event.Links) + consoleText(event.Console)
 		}
 		return text + l.exposure(l.share)
 	case agent.SourceEvent:
 		share := shareOf(event.Source)
-		return "passpad is sharing " + share.Name + l.exposure(share)
+		return share.heading() + l.exposure(share)
 	case agent.KnockEvent:
 		l.names[event.Guest] = displayName(event.Name)
 		return "Knocking: " + l.names[event.Guest]

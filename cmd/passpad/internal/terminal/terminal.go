@@ -19,10 +19,12 @@ type Share struct {
 	WholeScreen bool
 }
 
-// shareOf cleans the title, since any program can name its own window.
 func shareOf(source agent.Source) Share {
-	return Share{Name: harmless(source.Title), WholeScreen: source.WholeScreen}
+	return Share{Name: source.Title, WholeScreen: source.WholeScreen}
 }
+
+// heading cleans the name, since any program can title its own window.
+func (s Share) heading() string { return "passpad is sharing " + harmless(s.Name) }
 
 // View is the streamer's view of a room. Its methods may be called from any goroutine.
 type View interface {
