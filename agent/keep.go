@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,7 +45,10 @@ func (h *Host) restore() (err error) {
 }
 
 // scope keeps a link that was handed out for the demo, or for the pad alone, from coming to open more.
-func (h *Host) scope() string { return h.source.Load().ID + " " + h.cfg.Allow.String() }
+func (h *Host) scope() string {
+	source := h.source.Load()
+	return cmp.Or(source.Scope, source.ID) + " " + h.cfg.Allow.String()
+}
 
 // awaitPlayers holds the seats of those who were playing when the host last stopped.
 func (h *Host) awaitPlayers() {

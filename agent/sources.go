@@ -8,11 +8,13 @@ import (
 
 // Source is something that can be shared.
 type Source struct {
-	// ID is such as "screen:1". Saved links are reused only for the same one.
+	// ID is such as "screen:1".
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// WholeScreen says that guests see the desktop, and that their keys and mouse can reach all of it.
 	WholeScreen bool `json:"whole_screen"`
+	// Scope names it across restarts, if ID does not. Saved links are reused only for the same one.
+	Scope string `json:"-"`
 }
 
 // Picker lets the streamer change what a [Config]'s pictures, sound and devices lead to.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/damage"
-	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/shm"
 	"github.com/jezek/xgb/xfixes"
 	"github.com/jezek/xgb/xproto"
@@ -24,27 +23,44 @@ const (
 	maxRefusals = 5
 )
 
-// grabber is one run of a screen's stream. Every draw is reported to it as it happens, with no
+// subject is what a grabber takes pictures of: a monitor or a window.
+type subject interface {
+	// watch asks for the events that movedBy needs, and returns what the game draws on.
+	watch() (xproto.Drawable, error)
+	movedBy(xgb.Event) bool
+	locate() (view, error)
+}
+
+// view is where a subject is for now.
+type view struct {
+	pixels xproto.Drawable
+	corner image.Point     // of the picture within pixels
+	drawn  image.Rectangle // the picture, in the coordinates of damage
+	area   image.Rectangle // the picture, on the desktop
+	frame  xproto.Window   // the root's child that holds it, if it is a window
+}
+
+// grabber is one run of a stream. Every draw is reported to it as it happens, with no
 // acknowledgement, so a frame costs a single round trip: the grab itself.
 type grabber struct {
 	x       *xServer
-	monitor string
+	subject subject
 	sink    PictureSink
 	pointer *pointer
 	events  chan xgb.Event // closed when the connection ends
 	mailbox xproto.Window  // where the grabber sends events to itself
 
-	area     image.Rectangle
+	view     view
 	pool     *bufferPool
 	schedule schedule        // in the frame's coordinates
 	request  image.Rectangle // what the drawing request now being reported has damaged so far
-	moved    bool            // area may be out of date
+	moved    bool            // view may be out of date
 	refusals int
 }
 
-func newGrabber(x *xServer, monitor string, fps int, sink PictureSink) *grabber {
+func newGrabber(x *xServer, subject subject, fps int, sink PictureSink) *grabber {
 	return &grabber{
-		x: x, monitor: monitor, sink: sink,
+		x: x, subject: subject, sink: sink,
 		pointer:  &pointer{x: x},
 		events:   make(chan xgb.Event, 256),
 		pool:     &bufferPool{x: x},
@@ -52,7 +68,7 @@ func newGrabber(x *xServer, monitor string, fps int, sink PictureSink) *grabber 
 	}
 }
 
-// run streams until ctx ends or the screen is lost, and closes the connection.
+// run streams until ctx ends or the subject is lost, and closes the connection.
 func (g *grabber) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
@@ -86,6 +102,10 @@ func (g *grabber) forwardEvents(ctx context.Context) {
 
 func (g *grabber) subscribe() error {
 	c, root := g.x.conn, g.x.root
+	canvas, err := g.subject.watch()
+	if err != nil {
+		return err
+	}
 	watch, err := damage.NewDamageId(c)
 	if err != nil {
 		return err
@@ -95,10 +115,8 @@ func (g *grabber) subscribe() error {
 	}
 	for _, request := range []interface{ Check() error }{
 		xproto.CreateWindowChecked(c, 0, g.mailbox, root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, 0, nil),
-		xproto.ChangeWindowAttributesChecked(c, root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify}),
-		randr.SelectInputChecked(c, root, randr.NotifyMaskScreenChange),
 		xfixes.SelectCursorInputChecked(c, root, xfixes.CursorNotifyMaskDisplayCursor),
-		damage.CreateChecked(c, watch, xproto.Drawable(root), damage.ReportLevelRawRectangles),
+		damage.CreateChecked(c, watch, canvas, damage.ReportLevelRawRectangles),
 	} {
 		if err := request.Check(); err != nil {
 			return err
@@ -153,16 +171,16 @@ func (g *grabber) handle(event xgb.Event) {
 		if r := g.drawn(e); !r.Empty() {
 			g.schedule.drew(r, time.Now())
 		}
-	case xproto.ConfigureNotifyEvent, randr.ScreenChangeNotifyEvent:
-		g.moved = true
 	case xfixes.CursorNotifyEvent:
 		g.pointer.shapeKnown.Store(false)
+	default:
+		g.moved = g.subject.movedBy(event) || g.moved
 	}
 }
 
 // drawn returns, at the last event of a drawing request, the part of the frame that the request touched.
 func (g *grabber) drawn(e damage.NotifyEvent) (r image.Rectangle) {
-	part := rectangle(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height).Intersect(g.area).Sub(g.area.Min)
+	part := rectangle(e.Area.X, e.Area.Y, e.Area.Width, e.Area.Height).Intersect(g.view.drawn).Sub(g.view.drawn.Min)
 	g.request = g.request.Union(part)
 	if e.Level&moreRectangles == 0 {
 		r, g.request = g.request, image.Rectangle{}
@@ -170,18 +188,19 @@ func (g *grabber) drawn(e damage.NotifyEvent) (r image.Rectangle) {
 	return r
 }
 
-// locate finds where the monitor is now, and schedules a whole frame of it.
+// locate finds where the subject is now, and schedules a whole frame of it.
 func (g *grabber) locate() error {
-	area, err := g.x.findMonitor(g.monitor)
+	view, err := g.subject.locate()
 	if err != nil {
 		return err
 	}
+	area := view.area
 	if area.Size() != g.pool.size {
 		g.pool.close()
 		g.pool = &bufferPool{x: g.x, size: area.Size()}
 	}
-	g.area, g.moved, g.request = area, false, image.Rectangle{}
-	g.pointer.area.Store(&area)
+	g.view, g.moved, g.request = view, false, image.Rectangle{}
+	g.pointer.view.Store(&view)
 	g.schedule.restart(area.Size())
 	return nil
 }
@@ -196,7 +215,7 @@ func (g *grabber) grab(ctx context.Context) error {
 		g.schedule.due = now.Add(g.schedule.limiter.interval)
 		return nil
 	}
-	b.frame.Origin, b.frame.Captured, b.frame.Damage = g.area.Min, now, g.schedule.take(now)
+	b.frame.Origin, b.frame.Captured, b.frame.Damage = g.view.area.Min, now, g.schedule.take(now)
 	err = g.fill(b)
 	if err == nil && !g.moved && ctx.Err() == nil {
 		g.refusals = 0
@@ -209,17 +228,17 @@ func (g *grabber) grab(ctx context.Context) error {
 		return err
 	}
 	if g.refusals++; g.refusals == maxRefusals {
-		return fmt.Errorf("the X server refuses to copy its screen: %w", err)
+		return fmt.Errorf("the X server refuses to copy the picture: %w", err)
 	}
 	g.moved = true
 	return nil
 }
 
-// fill copies the monitor into b, and adds to its damage the draws that slipped in before the copy.
+// fill copies the subject into b, and adds to its damage the draws that slipped in before the copy.
 // Those would otherwise cost a second grab of the same picture.
 func (g *grabber) fill(b *buffer) error {
-	c, at, size := g.x.conn, g.area.Min, g.area.Size()
-	copied := shm.GetImage(c, xproto.Drawable(g.x.root), int16(at.X), int16(at.Y), uint16(size.X), uint16(size.Y),
+	c, at, size := g.x.conn, g.view.corner, g.view.area.Size()
+	copied := shm.GetImage(c, g.view.pixels, int16(at.X), int16(at.Y), uint16(size.X), uint16(size.Y),
 		allPlanes, xproto.ImageFormatZPixmap, b.segment, 0)
 	// Events and replies come by separate queues. This event, sent while the server is busy copying,
 	// marks the point by which all earlier ones have been seen.

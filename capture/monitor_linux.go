@@ -1,11 +1,13 @@
 package capture
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"slices"
 	"strings"
 
+	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/xproto"
 )
@@ -13,6 +15,32 @@ import (
 type monitor struct {
 	name string
 	area image.Rectangle // within the root window
+}
+
+// monitorSubject is a monitor by its name, or the primary one.
+type monitorSubject struct {
+	x    *xServer
+	name string
+}
+
+func (m monitorSubject) watch() (xproto.Drawable, error) {
+	c, root := m.x.conn, m.x.root
+	return xproto.Drawable(root), errors.Join(
+		xproto.ChangeWindowAttributesChecked(c, root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify}).Check(),
+		randr.SelectInputChecked(c, root, randr.NotifyMaskScreenChange).Check())
+}
+
+func (monitorSubject) movedBy(event xgb.Event) bool {
+	switch event.(type) {
+	case xproto.ConfigureNotifyEvent, randr.ScreenChangeNotifyEvent:
+		return true
+	}
+	return false
+}
+
+func (m monitorSubject) locate() (view, error) {
+	area, err := m.x.findMonitor(m.name)
+	return view{pixels: xproto.Drawable(m.x.root), corner: area.Min, drawn: area, area: area}, err
 }
 
 // monitors lists the monitors as `xrandr --listmonitors` does, the primary one first. It is never empty:

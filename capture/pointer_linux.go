@@ -14,7 +14,7 @@ import (
 // X11 announces a new shape but not a move, so the position is polled.
 type pointer struct {
 	x          *xServer
-	area       atomic.Pointer[image.Rectangle] // the monitor
+	view       atomic.Pointer[view]
 	shapeKnown atomic.Bool
 
 	shape   *image.RGBA
@@ -62,7 +62,11 @@ func (p *pointer) read() (Cursor, error) {
 	if err != nil {
 		return Cursor{}, err
 	}
-	at, area := image.Pt(int(reply.RootX), int(reply.RootY)).Sub(p.hotspot), *p.area.Load()
+	tip, view := image.Pt(int(reply.RootX), int(reply.RootY)), p.view.Load()
+	if view.frame != xproto.WindowNone && (reply.Child != view.frame || !tip.In(view.area)) {
+		return Cursor{}, nil
+	}
+	at, area := tip.Sub(p.hotspot), view.area
 	if !reply.SameScreen || !p.shape.Rect.Add(at).Overlaps(area) {
 		return Cursor{}, nil
 	}

@@ -50,8 +50,12 @@ func OpenScreen(display string, monitor int) (*Screen, error) {
 		}
 		return s, nil
 	case <-time.After(openPatience):
-		return nil, fmt.Errorf("display %q does not answer: restart its X server, or try --source demo", display)
+		return nil, errNoAnswer(display)
 	}
+}
+
+func errNoAnswer(display string) error {
+	return fmt.Errorf("display %q does not answer: restart its X server, or try --source demo", display)
 }
 
 func (s *Screen) choose(number int) error {
@@ -60,9 +64,12 @@ func (s *Screen) choose(number int) error {
 		return err
 	}
 	defer x.conn.Close()
+	if x.rootless {
+		return errWayland
+	}
 	list, err := x.monitors()
 	if err != nil {
-		return s.explain(err)
+		return explain(s.display, err)
 	}
 	if number < 0 || number > len(list) {
 		return fmt.Errorf("display %q has no monitor %d: choose %s", s.display, number, choices(list))
@@ -74,7 +81,7 @@ func (s *Screen) choose(number int) error {
 	defer trial.close()
 	b, err := trial.lease()
 	if err != nil {
-		return s.explain(err)
+		return explain(s.display, err)
 	}
 	b.frame.Release()
 	return nil
@@ -82,11 +89,15 @@ func (s *Screen) choose(number int) error {
 
 // StreamPictures implements [PictureSource]. Frames stay valid until released, even after it returns.
 func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
+	return streamPatiently(ctx, fps, func() error { return s.stream(ctx, fps, sink) })
+}
+
+func streamPatiently(ctx context.Context, fps int, stream func() error) error {
 	if fps < 1 || fps > maxFPS {
 		return fmt.Errorf("cannot capture %d frames a second: choose from 1 to %d", fps, maxFPS)
 	}
 	ended := make(chan error, 1)
-	go func() { ended <- s.stream(ctx, fps, sink) }()
+	go func() { ended <- stream() }()
 	select {
 	case err := <-ended:
 		if ctx.Err() == nil {
@@ -108,16 +119,16 @@ func (s *Screen) stream(ctx context.Context, fps int, sink PictureSink) error {
 	if err != nil {
 		return err
 	}
-	return s.explain(newGrabber(x, s.monitor, fps, sink).run(ctx))
+	return explain(s.display, newGrabber(x, monitorSubject{x, s.monitor}, fps, sink).run(ctx))
 }
 
-func (s *Screen) explain(err error) error {
+func explain(display string, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, io.EOF):
-		return fmt.Errorf("display %q has closed: start its X server again, or try --source demo", s.display)
+		return fmt.Errorf("display %q has closed: start its X server again, or try --source demo", display)
 	default:
-		return fmt.Errorf("display %q: %w", s.display, err)
+		return fmt.Errorf("display %q: %w", display, err)
 	}
 }

@@ -14,8 +14,8 @@ import (
 )
 
 var errWayland = errors.New("this is a Wayland desktop, whose screen cannot be shared yet: " +
-	"log in to an X11 (Xorg) session, or run the game in a nested or virtual X server " +
-	"(Xephyr, Xvfb) and set DISPLAY to it, or try --source demo")
+	"share the game alone (passpad host -- GAME, or --source window:TITLE), log in to an X11 (Xorg) session, " +
+	"run the game in a nested or virtual X server (Xephyr, Xvfb) and set DISPLAY to it, or try --source demo")
 
 // xgb's way to enable an extension writes to global maps that every open connection reads, with no
 // lock, which can crash the process. So the maps are filled once, here, and each connection decodes
@@ -39,10 +39,11 @@ type extensionEvent []byte
 func (e extensionEvent) Bytes() []byte  { return e }
 func (e extensionEvent) String() string { return fmt.Sprintf("extension event %d", e[0]) }
 
-// xServer is a connection to an X server whose screen can be captured.
+// xServer is a connection to an X server whose pixels can be captured.
 type xServer struct {
 	conn     *xgb.Conn
 	root     xproto.Window
+	rootless bool // it has windows, but no screen to capture
 	decoders map[int]xgb.NewEventFun
 }
 
@@ -69,9 +70,7 @@ func (x *xServer) prepare() error {
 	x.root = screen.Root
 	// Rootless XWayland keeps no pixels for its root window, and refuses to read even one.
 	_, err := xproto.GetImage(x.conn, xproto.ImageFormatZPixmap, xproto.Drawable(x.root), 0, 0, 1, 1, allPlanes).Reply()
-	if errors.As(err, new(xproto.MatchError)) {
-		return errWayland
-	}
+	x.rootless = errors.As(err, new(xproto.MatchError))
 	if !isBGRX(setup, screen) {
 		return fmt.Errorf("its %d-bit colour format cannot be captured: start the X server with depth 24", screen.RootDepth)
 	}

@@ -14,7 +14,7 @@ const keycodeOffset = 8
 // OpenKeyboard returns a keyboard on an X display, such as ":0"; "" means $DISPLAY. SetKey never waits for the X server.
 // The server applies its own layout, and repeats a held key by itself.
 func OpenKeyboard(display string) (Keyboard, error) {
-	device, err := openXDevice(display, "keyboard", xproto.KeyPress, xproto.KeyRelease)
+	device, err := openXDevice(display, "keyboard", xproto.KeyPress, xproto.KeyRelease, nil)
 	if err != nil {
 		return nil, err
 	}

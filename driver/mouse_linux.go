@@ -22,7 +22,7 @@ var xButtons = map[gamepad.MouseButton]byte{
 
 // OpenMouse returns a mouse on an X display, such as ":0"; "" means $DISPLAY. Only its Close waits for the X server.
 func OpenMouse(display string) (Mouse, error) {
-	device, err := openXDevice(display, "mouse", xproto.ButtonPress, xproto.ButtonRelease)
+	device, err := openXDevice(display, "mouse", xproto.ButtonPress, xproto.ButtonRelease, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -31,11 +31,16 @@ type xEvent struct {
 	x, y         int16
 }
 
+func (e xEvent) fake(conn *xgb.Conn) {
+	xtest.FakeInput(conn, e.kind, e.detail, xproto.TimeCurrentTime, xproto.WindowNone, e.x, e.y, 0)
+}
+
 // xDevice is what a keyboard and a mouse share: it sends events by XTest, never waits for the server, and
 // remembers what is held.
 type xDevice struct {
 	conn           *xgb.Conn
-	press, release byte // kinds of event
+	confined       *confinement // nil for the whole desktop
+	press, release byte         // kinds of event
 	queue          chan xEvent
 	lost           chan struct{} // closed when the connection ends
 	done           chan struct{} // closed when both goroutines have ended
@@ -44,7 +49,7 @@ type xDevice struct {
 	closed bool
 }
 
-func openXDevice(display, name string, press, release byte) (*xDevice, error) {
+func openXDevice(display, name string, press, release byte, target *Target) (*xDevice, error) {
 	display = cmp.Or(display, os.Getenv("DISPLAY"))
 	if display == "" {
 		return nil, fmt.Errorf("a guest's %s needs an X display, and DISPLAY is not set; run passpad from the desktop, or set DISPLAY", name)
@@ -63,6 +68,12 @@ func openXDevice(display, name string, press, release byte) (*xDevice, error) {
 		queue: make(chan xEvent, maxQueued+numCodes),
 		lost:  make(chan struct{}),
 		done:  make(chan struct{}),
+	}
+	if target != nil {
+		if d.confined, err = confine(conn, *target); err != nil {
+			conn.Close()
+			return nil, err
+		}
 	}
 	go d.watch()
 	go d.forward()
@@ -132,7 +143,11 @@ func (d *xDevice) Close() error {
 
 func (d *xDevice) forward() {
 	for e := range d.queue {
-		xtest.FakeInput(d.conn, e.kind, e.detail, xproto.TimeCurrentTime, xproto.WindowNone, e.x, e.y, 0)
+		if d.confined != nil {
+			d.confined.inject(e)
+		} else {
+			e.fake(d.conn)
+		}
 	}
 	// A reply proves that all before it was acted on. A server that gives none has gone, and its keys with it.
 	_, _ = xproto.GetInputFocus(d.conn).Reply()
@@ -141,12 +156,16 @@ func (d *xDevice) forward() {
 	close(d.done)
 }
 
-// watch discards the events that X sends to every client, which would otherwise fill up and block the connection.
+// watch reads the events that X sends, which would otherwise fill up and block the connection.
 func (d *xDevice) watch() {
 	defer close(d.lost)
 	for {
-		if event, err := d.conn.WaitForEvent(); event == nil && err == nil {
+		event, err := d.conn.WaitForEvent()
+		if event == nil && err == nil {
 			return
+		}
+		if d.confined != nil {
+			d.confined.notice(event)
 		}
 	}
 }

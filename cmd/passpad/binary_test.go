@@ -195,8 +195,10 @@ func TestFailuresAreExplained(t *testing.T) {
 		{dead, "", exitFailure, dead},
 		{"", "--source screen", exitFailure, "--source demo"},
 		{live, "--source screen:9", exitFailure, "monitor"},
-		{live, "--source window:Game", exitUsage, "not supported"},
-		{live, "-- supertux2", exitUsage, "not supported"},
+		{live, "--source window:Game", exitFailure, "no window's title"},
+		{live, "-- no-such-game", exitFailure, "cannot start the game"},
+		{"", "-- true", exitFailure, "no X display"},
+		{live, "--", exitUsage, "before a game"},
 		{"", "--fps 0", exitUsage, "--fps"},
 		{"", "--sets 2", exitUsage, "--seats"},
 	} {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/cmd/passpad/internal/share"
 	"github.com/passpad/passpad/encode"
 )
 
@@ -19,7 +20,7 @@ type hostFlags struct {
 	Keys       keyFlags     `embed:"" group:"Keys that work with the game in front; each is Ctrl+Alt and a key, or off:"`
 	Voice      micFlags     `embed:""`
 	Config     string       `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (~/.config/passpad/config.toml)."`
-	Source     source       `placeholder:"S" help:"screen, screen:N or demo (screen; demo where there is no display)."`
+	Source     source       `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
 	FPS        frameRate    `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight  height       `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
 	MinHeight  height       `placeholder:"N" help:"Least picture height on a thin link; below it, frame rate falls (270)."`
@@ -82,25 +83,30 @@ func (r *rights) UnmarshalText(raw []byte) error {
 type source struct {
 	kind    string
 	monitor int // from 1; 0 is the primary one
+	title   string
 }
 
-const sourceScreen, sourceDemo = "screen", "demo"
+const sourceScreen, sourceWindow, sourceDemo, sourceNone = share.Screen, "window", share.Demo, share.None
 
 func (s *source) UnmarshalText(raw []byte) error {
 	kind, detail, hasDetail := strings.Cut(tidy(raw), ":")
 	*s = source{kind: strings.TrimSpace(kind)}
 	switch {
-	case s.kind == "window":
-		return errors.New("sharing one window is not supported yet. Use screen if guests may see the whole screen")
+	case s.kind == sourceWindow:
+		_, title, _ := strings.Cut(string(raw), ":")
+		if s.title = strings.TrimSpace(title); s.title == "" {
+			return errors.New("name the window by a part of its title, as in window:SuperTux")
+		}
+		return nil
 	case s.kind == sourceScreen && hasDetail:
 		if err := parseNumber(&s.monitor, []byte(detail), "", 1, 64); err != nil {
 			return fmt.Errorf("monitor %w", err)
 		}
 		return nil
-	case s.kind == sourceScreen, s.kind == sourceDemo && !hasDetail:
+	case s.kind == sourceScreen, (s.kind == sourceDemo || s.kind == sourceNone) && !hasDetail:
 		return nil
 	}
-	return fmt.Errorf("%q is unknown. Choose screen, screen:N or demo", raw)
+	return fmt.Errorf("%q is unknown. Choose screen, screen:N, window:TITLE, demo or none", raw)
 }
 
 func (s source) String() string {

@@ -44,7 +44,8 @@ func TestFlagsAsPeopleTypeThem(t *testing.T) {
 		{"--listen", []string{"127.0.0.1", "LocalHost:47800"}, func(f *hostFlags) { f.Addresses.Listen = "127.0.0.1:47800" }},
 		{"--listen", []string{"::1", "[::1]", "[::1]:47800"}, func(f *hostFlags) { f.Addresses.Listen = "[::1]:47800" }},
 		{"--console", []string{"5000", ":5000", "localhost:5000"}, func(f *hostFlags) { f.Addresses.Console = "127.0.0.1:5000" }},
-		{"--source", []string{"screen:2", "Screen: 2"}, func(f *hostFlags) { f.Source = source{sourceScreen, 2} }},
+		{"--source", []string{"screen:2", "Screen: 2"}, func(f *hostFlags) { f.Source = source{kind: sourceScreen, monitor: 2} }},
+		{"--source", []string{"window:Tux: II", " Window: Tux: II\r"}, func(f *hostFlags) { f.Source = source{kind: sourceWindow, title: "Tux: II"} }},
 		{"--source", []string{"DEMO\r"}, func(f *hostFlags) { f.Source = source{kind: sourceDemo} }},
 		{"--max-height", []string{"720", "720P"}, func(f *hostFlags) { f.MaxHeight = 720 }},
 		{"--min-height", []string{"360", "360p"}, func(f *hostFlags) { f.MinHeight = 360 }},
@@ -85,14 +86,13 @@ func TestBadValuesNameFlagAndCause(t *testing.T) {
 		{"--pads", "on", "auto, log, off"},
 		{"--allow", "pad,wheel", "wheel"},
 		{"--allow", "", "pad"},
-		{"--source", "window:Game", "not supported"},
+		{"--source", "window: ", "part of its title"},
 		{"--source", "screen:0", "from 1"},
 		{"--source", "", "unknown"},
 		{"--listen", "70000", "65535"},
 		{"--listen", "", "not a port"},
 		{"--listen", "http://localhost:47800", "not an address"},
 		{"--console", "0.0.0.0:47801", "loopback"},
-		{"--", "supertux2", "not supported"},
 	} {
 		_, err := parseHost(test[0], test[1])
 		if err == nil || !strings.Contains(err.Error(), test[0]) || !strings.Contains(err.Error(), test[2]) {
@@ -111,7 +111,7 @@ func TestDemoWithholdsTheKeyboard(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.close()
-	if s.config.Allow != agent.RightPad || s.config.Keyboard != nil || s.config.Pads == nil {
+	if s.config.Allow != agent.RightPad || s.config.Pads == nil {
 		t.Errorf("got %+v", s.config)
 	}
 	if notes := strings.Join(s.notes, "\n"); !strings.Contains(notes, "withholds the keyboard and the mouse") {

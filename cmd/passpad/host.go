@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
 )
@@ -19,14 +21,19 @@ const stopWithin = 10 * time.Second
 
 type hostCommand struct {
 	Flags hostFlags `embed:""`
+	// game is the command after "--".
+	game []string
 }
 
 func (*hostCommand) Help() string {
-	return `Guests on the play link take a seat with their first input; guests on the watch link only watch. Ctrl-C stops, and releases every pad and key.
+	return `Guests on the play link take a seat with their first input; guests on the watch link only watch. A game after -- is started, and only its window and sound are shared. Ctrl-C stops, and releases every pad and key.
 
 Examples:
 
 	passpad host
+	passpad host -- supertux2 --fullscreen
+	passpad host -- steam steam://rungameid/1572920
+	passpad host --source window:SuperTux
 	passpad host --source demo
 	passpad host --source screen:2 --max-height 720 --max-bitrate 6M
 	passpad host --uplink 20M --min-height 360
@@ -35,7 +42,7 @@ Examples:
 }
 
 func (c *hostCommand) Run(ctx context.Context) error {
-	setup, err := prepare(c.Flags)
+	setup, err := prepare(c.Flags, c.game...)
 	if err != nil {
 		return err
 	}
@@ -44,15 +51,15 @@ func (c *hostCommand) Run(ctx context.Context) error {
 	var host atomic.Pointer[agent.Host]
 	view := c.openView(setup.share, func() agent.Room { return host.Load().Room() })
 	defer view.Close()
-	for _, note := range setup.notes {
-		view.Note(note)
-	}
+	setup.showNotes(view.Note)
 	c.Flags.Voice.check(view.Note)
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	setup.config.Log = terminal.Log(view)
+	cue := newGameCue(setup.config.HoldSeats)
 	setup.config.OnEvent = func(event agent.Event) {
+		cue.hear(event)
 		if err := view.Event(event); err != nil {
 			stop(outputError{err})
 		}
@@ -63,7 +70,20 @@ func (c *hostCommand) Run(ctx context.Context) error {
 	}
 	host.Store(listening)
 	defer c.Flags.Keys.watch(listening, view.Note)()
-	if err := runUntilStopped(ctx, listening); err != nil {
+	setup.shared.OnFocus(listening.SetFocused)
+
+	var starter errgroup.Group
+	starter.Go(func() (err error) {
+		if cue.wait(ctx) {
+			if err = setup.shared.StartGame(); err != nil {
+				stop(err)
+			}
+		}
+		return err
+	})
+	err = runUntilStopped(ctx, listening)
+	stop(nil)
+	if err := errors.Join(err, starter.Wait()); err != nil {
 		return err
 	}
 	// A reader that has had enough, as head has, is no failure.

@@ -20,7 +20,7 @@ const (
 )
 
 type commands struct {
-	Host   hostCommand   `cmd:"" help:"Share the screen or the demo, and print the links."`
+	Host   hostCommand   `cmd:"" help:"Share a game, a window, the screen or the demo, and print the links."`
 	Doctor doctorCommand `cmd:"" help:"Check display, sound, encoder speed, pad driver and ports."`
 	Hub    hubCommand    `cmd:"" help:"Run a public meeting point, for hosts that have no open port."`
 }
@@ -29,6 +29,7 @@ const description = `Share a game: guests open a link and hold the next controll
 
 Examples:
 
+	passpad host -- supertux2     start a game, and share it alone
 	passpad host                  share the screen
 	passpad host --source demo    try the built-in game
 	passpad host --help           all flags, and more examples
@@ -51,14 +52,14 @@ func parse(args []string) (*kong.Context, error) {
 	if len(args) == 0 || args[0] == "help" {
 		args = []string{"--help"}
 	}
+	var parsed commands
 	if at := slices.Index(args, "--"); at >= 0 {
-		if at < len(args)-1 {
-			return nil, errors.New("starting a game after -- is not supported yet. " +
-				"Start it yourself, and use --source screen if guests may see the whole screen")
+		if args[0] != "host" || at == len(args)-1 {
+			return nil, errors.New("-- goes before a game to start, as in: passpad host -- supertux2")
 		}
-		args = args[:at]
+		args, parsed.Host.game = args[:at], args[at+1:]
 	}
-	return kong.Must(&commands{}, kong.Name("passpad"), kong.Description(description)).Parse(args)
+	return kong.Must(&parsed, kong.Name("passpad"), kong.Description(description)).Parse(args)
 }
 
 // untilSignal ends when the program is asked to stop. Further signals are absorbed, since shells and

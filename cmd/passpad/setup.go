@@ -3,17 +3,16 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/cmd/passpad/internal/doctor"
+	"github.com/passpad/passpad/cmd/passpad/internal/share"
 	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/encode"
-	"github.com/passpad/passpad/internal/demo"
 )
 
 // setup is what the flags amount to on this machine.
@@ -21,10 +20,11 @@ type setup struct {
 	config agent.Config
 	share  terminal.Share
 	notes  []string
-	opened []io.Closer
+	show   func(string)
+	shared *share.Share
 }
 
-func prepare(flags hostFlags) (*setup, error) {
+func prepare(flags hostFlags, game ...string) (*setup, error) {
 	if int(flags.HoldSeats) > int(flags.Seats) {
 		return nil, fmt.Errorf("--hold-seats %d is more than the %d seats. Lower it, or raise --seats", flags.HoldSeats, flags.Seats)
 	}
@@ -67,78 +67,90 @@ func prepare(flags hostFlags) (*setup, error) {
 			flags.MinHeight, flags.MaxHeight))
 	}
 
-	shared := flags.Source
-	if shared.kind == "" {
-		shared.kind = sourceScreen
-		if !capture.HasDisplay() {
-			shared.kind = sourceDemo
-			s.note("Note: there is no display, so the demo is shared.")
-		}
-	}
-	s.config.Source = agent.Source{ID: shared.String(), Title: shared.String(), WholeScreen: shared.kind == sourceScreen}
-	if shared.kind == sourceDemo {
-		s.useDemo()
-	} else if err := s.useScreen(shared.monitor, flags.Pads); err != nil {
-		s.close()
+	if err := s.openShare(flags, game); err != nil {
 		return nil, err
 	}
 	s.config.Sound = flags.Voice.mix(s.config.Sound)
 	return s, nil
 }
 
-func (s *setup) useDemo() {
-	game := demo.New()
-	s.config.Pictures, s.config.Sound, s.config.Pads = game, game, game
-	s.share, s.config.Game = terminal.Share{Name: "the demo"}, cmp.Or(s.config.Game, "passpad demo")
-	if s.config.Allow != agent.RightPad {
-		s.config.Allow = agent.RightPad
-		s.note("Note: the demo withholds the keyboard and the mouse. Keys work each guest's pad.")
-	}
-}
-
-func (s *setup) useScreen(monitor int, mode padMode) error {
-	screen, err := capture.OpenScreen("", monitor)
+func (s *setup) openShare(flags hostFlags, game []string) (err error) {
+	s.shared, err = share.New(share.Config{
+		Game: game, StateDir: s.config.StateDir, Note: s.note,
+		OpenPads: func() driver.Pads { return s.openPads(flags.Pads) },
+	})
 	if err != nil {
 		return err
 	}
-	s.config.Pictures, s.config.Sound = screen, capture.DefaultOutput()
-	s.share = terminal.Share{Name: "the whole screen", WholeScreen: true}
-	if monitor > 0 {
-		s.share.Name = fmt.Sprintf("the whole of screen %d", monitor)
+	s.shared.Wire(&s.config)
+	source, err := s.choose(flags.Source, len(game) > 0)
+	if err != nil {
+		s.close()
+		return err
 	}
-
-	if err := s.openDesk(); err != nil && s.config.Allow != agent.RightPad {
+	if err := s.shared.CheckDesk(); err != nil && s.config.Allow != agent.RightPad {
+		s.close()
 		return fmt.Errorf("--allow %s: %w", s.config.Allow, err)
 	}
-	if mode == padsAuto {
-		if pads, err := driver.OpenPads(); err != nil {
-			s.note(fmt.Sprintf("Warning: guests' pads will not reach the game: %v", err))
-		} else {
-			s.config.Pads = pads
+	s.config.Source, s.share = source, terminal.Share{Name: source.Title, WholeScreen: source.WholeScreen}
+	switch {
+	case source.ID == share.Game:
+		s.config.Game = cmp.Or(s.config.Game, s.shared.GameName())
+	case flags.Source.kind == sourceWindow:
+		s.config.Game = cmp.Or(s.config.Game, source.Title)
+	case source.ID == share.Demo:
+		s.config.Game = cmp.Or(s.config.Game, "passpad demo")
+		if s.config.Allow != agent.RightPad {
+			s.config.Allow = agent.RightPad
+			s.note("Note: the demo withholds the keyboard and the mouse. Keys work each guest's pad.")
 		}
 	}
 	return nil
 }
 
-// openDesk is tried whatever the play link grants, since a guest can be given more later.
-func (s *setup) openDesk() error {
-	keyboard, err := driver.OpenKeyboard("")
-	if err != nil {
-		return err
+// choose puts a game before the source that a config file may name.
+func (s *setup) choose(wanted source, hasGame bool) (agent.Source, error) {
+	switch {
+	case hasGame:
+		if wanted.kind != "" {
+			s.note("Note: the game after -- is shared, and not --source " + wanted.String() + ".")
+		}
+		return s.shared.Choose(share.Game)
+	case wanted.kind == sourceWindow:
+		return s.shared.ChooseTitle(wanted.title)
+	case wanted.kind == "" && !capture.HasDisplay():
+		s.note("Note: there is no display, so the demo is shared.")
+		return s.shared.Choose(share.Demo)
 	}
-	s.config.Keyboard, s.opened = keyboard, append(s.opened, keyboard)
-	mouse, err := driver.OpenMouse("")
-	if err != nil {
-		return err
-	}
-	s.config.Mouse, s.opened = mouse, append(s.opened, mouse)
-	return nil
+	return s.shared.Choose(cmp.Or(wanted.String(), share.Screen))
 }
 
-func (s *setup) note(text string) { s.notes = append(s.notes, text) }
+func (s *setup) openPads(mode padMode) driver.Pads {
+	if mode != padsAuto {
+		return nil
+	}
+	pads, err := driver.OpenPads()
+	if err != nil {
+		s.note(fmt.Sprintf("Warning: guests' pads will not reach the game: %v", err))
+		return nil
+	}
+	return pads
+}
 
-func (s *setup) close() {
-	for _, device := range s.opened {
-		device.Close()
+func (s *setup) note(text string) {
+	if s.show != nil {
+		s.show(text)
+	} else {
+		s.notes = append(s.notes, text)
 	}
 }
+
+// showNotes is called before the host runs. It passes on the notes so far, and all later ones.
+func (s *setup) showNotes(show func(string)) {
+	s.show = show
+	for _, note := range s.notes {
+		show(note)
+	}
+}
+
+func (s *setup) close() { s.shared.Close() }

@@ -1,0 +1,30 @@
+package capture
+
+import (
+	"errors"
+	"image"
+)
+
+// The sides of a window that can be captured, in pixels.
+const minWindowSide, maxWindowSide = 32, 8192
+
+// ErrWindowHidden ends the stream of a window that is minimised or closed.
+var ErrWindowHidden = errors.New("the shared window is minimised or closed")
+
+// Window describes a program's top-level window at one moment.
+type Window struct {
+	// ID may be reused once the window has closed. With PID it names one window.
+	ID uint64
+	// PID is the owning process, as the system knows it; 0 if it runs on another machine.
+	PID int
+	// Title is the program's own text.
+	Title string
+	Size  image.Point
+	// Showing is false while it is minimised or on another workspace. A covered window is showing.
+	Showing bool
+	Focused bool
+}
+
+func capturable(size image.Point) bool {
+	return min(size.X, size.Y) >= minWindowSide && max(size.X, size.Y) <= maxWindowSide
+}

@@ -1,0 +1,170 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/composite"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/passpad/passpad/internal/x11"
+)
+
+// repaintTime is how long a program gets to draw its window afresh before the first picture is taken.
+const repaintTime = 40 * time.Millisecond
+
+type windowSource struct {
+	display string
+	window  Window
+	scrub   bool
+}
+
+// Pictures captures a window itself, whatever covers it. The stream ends with [ErrWindowHidden].
+func (d *Desktop) Pictures(w Window) PictureSource { return windowSource{d.display, w, true} }
+
+// Glimpse is [Desktop.Pictures] for the streamer's own eyes. It does not make the window flicker at the start,
+// but may show what has covered it.
+func (d *Desktop) Glimpse(w Window) PictureSource { return windowSource{d.display, w, false} }
+
+func (s windowSource) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
+	return streamPatiently(ctx, fps, func() error {
+		x, err := dialForWindows(s.display)
+		if err != nil {
+			return err
+		}
+		subject := &windowSubject{x: x, id: xproto.Window(s.window.ID), pid: s.window.PID, scrub: s.scrub, stale: true}
+		err = newGrabber(x, subject, fps, sink).run(ctx)
+		if errors.Is(err, ErrWindowHidden) || errors.As(err, new(xproto.WindowError)) || errors.As(err, new(xproto.DrawableError)) {
+			return ErrWindowHidden
+		}
+		return explain(s.display, err)
+	})
+}
+
+func dialForWindows(display string) (*xServer, error) {
+	x, err := dialX(display)
+	if err != nil {
+		return nil, err
+	}
+	if err = errors.Join(x.enable("Composite"), x11.EnableOwners(x.conn)); err == nil {
+		_, err = composite.QueryVersion(x.conn, 0, 4).Reply()
+	}
+	if err != nil {
+		x.conn.Close()
+		return nil, explain(display, err)
+	}
+	return x, nil
+}
+
+// windowSubject has the server keep a window's pixels in a pixmap of their own, for as long as the connection lasts.
+type windowSubject struct {
+	x     *xServer
+	id    xproto.Window
+	pid   int
+	scrub bool
+
+	frame    xproto.Window // the outermost window around it
+	pixmap   xproto.Pixmap
+	geometry x11.Geometry
+	stale    bool // the server has given the window another pixmap
+	hidden   bool
+}
+
+func (w *windowSubject) watch() (xproto.Drawable, error) {
+	c := w.x.conn
+	line, err := x11.Lineage(c, w.id)
+	if err != nil {
+		return 0, err
+	}
+	// A window manager moves and hides its own frame, of which the window hears nothing.
+	for _, w.frame = range line {
+		xproto.ChangeWindowAttributes(c, w.frame, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify})
+	}
+	if owner, err := x11.Owner(c, w.id); err != nil || owner != w.pid {
+		return 0, errors.Join(err, ErrWindowHidden)
+	}
+	return xproto.Drawable(w.id), composite.RedirectWindowChecked(c, w.id, composite.RedirectAutomatic).Check()
+}
+
+func (w *windowSubject) movedBy(event xgb.Event) bool {
+	switch e := event.(type) {
+	case xproto.UnmapNotifyEvent, xproto.DestroyNotifyEvent:
+		w.hidden = true
+	case xproto.ConfigureNotifyEvent:
+		resized := image.Pt(int(e.Width), int(e.Height)) != w.geometry.Area.Size()
+		w.stale = w.stale || e.Window == w.id && resized
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *windowSubject) locate() (view, error) {
+	now, err := x11.Locate(w.x.conn, w.x.root, w.id)
+	switch {
+	case err != nil:
+		return view{}, err
+	case w.hidden:
+		return view{}, ErrWindowHidden
+	case !capturable(now.Area.Size()):
+		return view{}, fmt.Errorf("the window is %dx%d: make each side from %d to %d pixels", now.Area.Dx(), now.Area.Dy(), minWindowSide, maxWindowSide)
+	case now.Depth != 24 && now.Depth != 32:
+		return view{}, fmt.Errorf("the window has %d-bit colour: set the game to 24 or 32 bits", now.Depth)
+	}
+	stale := w.stale || now.Area.Size() != w.geometry.Area.Size() || now.Border != w.geometry.Border
+	w.geometry, w.stale = now, false
+	if stale {
+		err = w.namePixmap()
+	}
+	return view{
+		pixels: xproto.Drawable(w.pixmap), corner: image.Pt(now.Border, now.Border),
+		drawn: image.Rectangle{Max: now.Area.Size()}, area: now.Area, frame: w.frame,
+	}, err
+}
+
+func (w *windowSubject) namePixmap() (err error) {
+	c := w.x.conn
+	if w.pixmap != 0 {
+		xproto.FreePixmap(c, w.pixmap)
+	}
+	if w.pixmap, err = xproto.NewPixmapId(c); err != nil {
+		return err
+	}
+	if err := composite.NameWindowPixmapChecked(c, w.id, w.pixmap).Check(); isRefusal(err) {
+		return ErrWindowHidden
+	} else if err != nil {
+		return err
+	}
+	if w.scrub {
+		err = w.repaint()
+	}
+	time.Sleep(repaintTime)
+	return err
+}
+
+// repaint blacks out a new pixmap and has the program draw it again. The server starts each one as a copy of the
+// screen, so until then it holds the desktop, or whatever covers the window.
+func (w *windowSubject) repaint() error {
+	c, pixels := w.x.conn, xproto.Drawable(w.pixmap)
+	black, err := xproto.NewGcontextId(c)
+	if err != nil {
+		return err
+	}
+	xproto.CreateGC(c, black, pixels, xproto.GcForeground, []uint32{0})
+	defer xproto.FreeGC(c, black)
+	const all = 1<<15 - 1
+	if err := xproto.PolyFillRectangleChecked(c, pixels, black, []xproto.Rectangle{{Width: all, Height: all}}).Check(); err != nil {
+		return err
+	}
+	for parts := []xproto.Window{w.id}; len(parts) > 0; parts = parts[1:] {
+		xproto.ClearArea(c, true, parts[0], 0, 0, 0, 0)
+		if tree, err := xproto.QueryTree(c, parts[0]).Reply(); err == nil {
+			parts = append(parts, tree.Children...)
+		}
+	}
+	return nil
+}

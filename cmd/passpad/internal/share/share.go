@@ -1,0 +1,215 @@
+// Package share is what guests see, hear and control: a screen, a window, a game that passpad starts, the demo, or
+// nothing. One [Share] stands behind all of the agent's sources and devices, so the streamer can change it live.
+//
+// It never widens by itself. A window that goes leaves nothing in its place.
+package share
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/internal/demo"
+)
+
+// Source IDs, beside "screen:N" and "window:ID". Screen is the primary monitor.
+const (
+	Screen = "screen"
+	Game   = "game"
+	Demo   = "demo"
+	None   = "none"
+
+	screenPrefix, windowPrefix = "screen:", "window:"
+)
+
+// stopPatience is how long a frozen X server can hold up a stop.
+const stopPatience = 2 * time.Second
+
+// Config is what a share can draw on.
+type Config struct {
+	// Game is a command line, or empty.
+	Game []string
+	// StateDir gets the game's output, in game.log. Without it the output is dropped.
+	StateDir string
+	// OpenPads is called once, when the system's pads are first needed. It may return nil.
+	OpenPads func() driver.Pads
+	// Note tells the streamer something.
+	Note func(string)
+}
+
+// Share is safe for concurrent use.
+type Share struct {
+	cfg        Config
+	game       *game // nil without one
+	demo       *demo.Game
+	systemPads func() driver.Pads
+	listed     sync.Map // window ID to the process that had it when it was listed
+
+	pictures slot[capture.PictureSource] // nil while there is nothing to show
+	sound    slot[capture.SoundSource]
+	desk     desk
+	pads     pads
+
+	life    context.Context
+	end     context.CancelFunc
+	workers sync.WaitGroup
+
+	mu      sync.Mutex // held through each change
+	chosen  *choice
+	focused bool
+	onFocus func(bool)
+}
+
+// choice is one source, ready to be shared.
+type choice struct {
+	source   agent.Source
+	pictures capture.PictureSource
+	devices  devices
+	sound    capture.SoundSource
+	// A window's picture and devices come and go as seeker finds it on desktop.
+	seeker  seeker
+	desktop *capture.Desktop
+	stop    context.CancelFunc
+}
+
+// New returns a share of nothing. It checks that the game exists, but does not start it.
+func New(cfg Config) (s *Share, err error) {
+	s = &Share{cfg: cfg, demo: demo.New(), systemPads: sync.OnceValue(cfg.OpenPads), onFocus: func(bool) {}}
+	if len(cfg.Game) > 0 {
+		if s.game, err = findGame(cfg.Game); err != nil {
+			return nil, err
+		}
+	}
+	s.life, s.end = context.WithCancel(context.Background())
+	s.pads.seats = map[*seatPad]struct{}{}
+	s.pictures.set(nil)
+	s.sound.set(silence())
+	return s, nil
+}
+
+func silence() capture.SoundSource { return capture.ProgramSound(func(int) bool { return false }) }
+
+// Wire makes this share an agent's picture, sound, devices and picker.
+func (s *Share) Wire(cfg *agent.Config) {
+	cfg.Pictures, cfg.Sound, cfg.Picker = s, s, s
+	cfg.Pads, cfg.Keyboard, cfg.Mouse = &s.pads, &s.desk, &s.desk
+}
+
+// GameName is what the game's command says of it, or empty.
+func (s *Share) GameName() string {
+	if s.game == nil {
+		return ""
+	}
+	return s.game.name()
+}
+
+// CheckDesk says why keys and mouse cannot reach the current source, if so.
+func (s *Share) CheckDesk() error { return s.desk.use(func(devices) error { return nil }) }
+
+// OnFocus has report called now, and then whenever the shared window comes to the front or leaves it.
+func (s *Share) OnFocus(report func(focused bool)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onFocus = report
+	report(s.focused)
+}
+
+func (s *Share) setFocused(focused bool) {
+	if s.focused != focused {
+		s.focused = focused
+		s.onFocus(focused)
+	}
+}
+
+// change does nothing for a choice that has been replaced.
+func (s *Share) change(c *choice, do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.chosen == c {
+		do()
+	}
+}
+
+// adopt lets go of all that guests hold in the old source before the new one gets anything.
+func (s *Share) adopt(c *choice) agent.Source {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.drop()
+	var pads driver.Pads = s.demo
+	if c.source.ID != Demo {
+		pads = s.systemPads()
+	}
+	if err := s.pads.lead(pads, c.source.ID == None); err != nil {
+		s.cfg.Note(fmt.Sprintf("Warning: a guest's pad will not reach the game until they rejoin: %v", err))
+	}
+	s.pictures.set(c.pictures)
+	s.sound.set(c.sound)
+	s.desk.swap(c.devices)
+	s.setFocused(c.pictures != nil)
+	s.chosen = c
+	if c.seeker != nil {
+		var ctx context.Context
+		ctx, c.stop = context.WithCancel(s.life)
+		s.workers.Go(func() {
+			defer c.desktop.Close()
+			s.follow(ctx, c, c.desktop)
+		})
+	}
+	return c.source
+}
+
+func (s *Share) drop() {
+	if s.chosen != nil && s.chosen.stop != nil {
+		s.chosen.stop()
+	}
+	s.chosen = nil
+	s.setFocused(false)
+	s.desk.Close()
+}
+
+// StartGame starts the game, if there is one.
+func (s *Share) StartGame() error {
+	if s.game == nil {
+		return nil
+	}
+	log := os.DevNull
+	if s.cfg.StateDir != "" {
+		log = filepath.Join(s.cfg.StateDir, "game.log")
+	}
+	exited, err := s.game.start(log)
+	if err != nil {
+		return err
+	}
+	s.workers.Go(func() { s.game.survey(s.life) })
+	s.workers.Go(func() {
+		select {
+		case err := <-exited:
+			if err != nil {
+				s.cfg.Note(fmt.Sprintf("Warning: the game's command has ended: %v. Its output is in %s.", err, log))
+			}
+		case <-s.life.Done():
+		}
+	})
+	return nil
+}
+
+// Close releases every key. The game runs on.
+func (s *Share) Close() {
+	s.mu.Lock()
+	s.onFocus = func(bool) {}
+	s.drop()
+	s.mu.Unlock()
+	s.end()
+	stopped := make(chan struct{})
+	go func() { s.workers.Wait(); close(stopped) }()
+	select {
+	case <-stopped:
+	case <-time.After(stopPatience):
+	}
+}
