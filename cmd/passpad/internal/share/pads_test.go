@@ -1,0 +1,46 @@
+package share
+
+import (
+	"testing"
+
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/haptics"
+)
+
+// onePad is a driver with a single seat.
+type onePad struct {
+	plugs int
+	state gamepad.State
+	ask   func(driver.Feedback)
+}
+
+func (p *onePad) Plug(_ int, ask func(driver.Feedback)) (driver.Pad, error) {
+	p.plugs, p.ask = p.plugs+1, ask
+	return p, nil
+}
+func (p *onePad) Apply(state gamepad.State) error { p.state = state; return nil }
+func (p *onePad) Close() error                    { p.plugs--; return nil }
+
+func TestPadsLeadToOneSourceAtATime(t *testing.T) {
+	first, second, held := new(onePad), new(onePad), gamepad.State{LX: 1}
+	all := pads{to: first, seats: map[*seatPad]struct{}{}}
+	var felt driver.Feedback
+	pad, _ := all.Plug(1, func(f driver.Feedback) { felt = f })
+	rumble := driver.Feedback{Motors: haptics.Motors{Strong: 1}}
+	check := func(when string, inFirst, inSecond gamepad.State, want driver.Feedback) {
+		t.Helper()
+		_ = pad.Apply(held)
+		if first.ask(rumble); first.state != inFirst || second.state != inSecond || felt != want || first.plugs != 1 {
+			t.Errorf("%s: pads %+v and %+v, feedback %v", when, first, second, felt)
+		}
+	}
+	check("at first", held, gamepad.State{}, rumble)
+	_ = all.lead(second, false)
+	check("after a change", gamepad.State{}, held, driver.Feedback{})
+	_ = all.lead(first, true)
+	check("muted", gamepad.State{}, gamepad.State{}, rumble)
+	if _ = pad.Close(); first.plugs+second.plugs != 0 {
+		t.Error("a pad is left plugged")
+	}
+}
