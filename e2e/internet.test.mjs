@@ -84,7 +84,7 @@ describe("guests reach a host", { concurrency: 3 }, () => {
     const { home, desktop, startForwardedHost, play } = await startWorld(scope);
     const host = await startForwardedHost();
     const sofa = await startChromium(scope, { machine: await home.addMachine() });
-    const inside = await sofa.join(host.links.player.replace(home.address, desktop.address));
+    const inside = await sofa.join(host.links.local);
     await plays(host, inside, 1);
     const outside = await play(host, 2);
     assert.deepEqual(await pathOf(inside), { protocol: "udp", address: desktop.address, relayed: false });

@@ -11,8 +11,8 @@ const TINY = ["--max-height", "90", "--min-height", "90", "--fps", "10"];
 /** Starts a host, and waits until its play link begins with `base`. */
 export async function startRemoteHost(scope, machine, { base = "", flags = [], picture = TINY, state } = {}) {
   const host = await startHost(scope, { machine, address: "", port: PORT, state, flags: [...picture, ...flags] });
-  const { play, watch } = await host.waitFor({ play: (link) => link?.startsWith(base) });
-  return { ...host, links: { player: play, viewer: watch } };
+  const { play, watch, local_play } = await host.waitFor({ play: (link) => link?.startsWith(base) });
+  return { ...host, links: { player: play, viewer: watch, local: local_play } };
 }
 
 /** Waits for the page to show new pictures, and for the seat to follow its pad down and up again. */
