@@ -7,13 +7,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
+	"github.com/gomodule/redigo/redis"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
 )
@@ -24,11 +21,7 @@ const (
 	timeout = 2 * time.Second
 )
 
-var (
-	errDown = errors.New("the Redis server is out of reach")
-	// The library would print each failed dial. A cluster logs each outage once.
-	silenceLibrary = sync.OnceFunc(logging.Disable)
-)
+var errDown = errors.New("the Redis server is out of reach")
 
 // Config says where Redis is, and who hears from it.
 type Config struct {
@@ -46,21 +39,18 @@ type Config struct {
 type Cluster struct {
 	cfg    Config
 	id     string
-	redis  *redis.Client
+	redis  *redis.Pool
 	down   atomic.Bool
 	outbox outbox
 }
 
 // Open checks the URL. Redis need not be up yet.
 func Open(cfg Config) (*Cluster, error) {
-	options, err := redis.ParseURL(strings.TrimSpace(cfg.URL))
-	if err != nil { // which would quote the password
-		return nil, errors.New("--redis is not a Redis URL; write redis://[:PASSWORD@]HOST[:PORT], rediss://... or unix:///PATH")
+	pool, err := newPool(cfg.URL)
+	if err != nil {
+		return nil, err
 	}
-	silenceLibrary()
-	options.DialTimeout, options.ReadTimeout, options.WriteTimeout = timeout, timeout, timeout
-	options.MaxRetries, options.DialerRetries = -1, 1 // a letter sent again could arrive twice
-	return &Cluster{cfg: cfg, id: rand.Text(), redis: redis.NewClient(options), outbox: outbox{wake: make(chan struct{}, 1)}}, nil
+	return &Cluster{cfg: cfg, id: rand.Text(), redis: pool, outbox: outbox{wake: make(chan struct{}, 1)}}, nil
 }
 
 // Close follows [Cluster.Run].
@@ -68,7 +58,7 @@ func (c *Cluster) Close() { _ = c.redis.Close() }
 
 // The keys are the room's, then its codes', then those of the codes that it has dropped. A code stays with the room
 // that listed it first.
-var list = redis.NewScript(`
+var list = redis.NewScript(-1, `
 local hub, room, life, kept = ARGV[1], ARGV[2], ARGV[3], tonumber(ARGV[4])
 for i = 2, #KEYS do
 	if (redis.call('GET', KEYS[i]) or room) == room then
@@ -90,7 +80,8 @@ func (c *Cluster) List(ctx context.Context, room hubwire.Address, codes, dropped
 			keys = append(keys, codeKey(code))
 		}
 	}
-	return list.Run(ctx, c.redis, keys, c.id, string(room), life.Milliseconds(), len(codes)).Text()
+	args := redis.Args{len(keys)}.AddFlat(keys).Add(c.id, string(room), life.Milliseconds(), len(codes))
+	return redis.String(c.ask(ctx, func(ctx context.Context, conn redis.Conn) (any, error) { return list.DoContext(ctx, conn, args...) }))
 }
 
 // Owner returns the other hub that has a room, if one is known.
@@ -111,8 +102,10 @@ func (c *Cluster) get(ctx context.Context, key string) (string, error) {
 	if c.down.Load() {
 		return "", errDown
 	}
-	value, err := c.redis.Get(ctx, key).Result()
-	if errors.Is(err, redis.Nil) {
+	value, err := redis.String(c.ask(ctx, func(ctx context.Context, conn redis.Conn) (any, error) {
+		return redis.DoContext(conn, ctx, "GET", key)
+	}))
+	if errors.Is(err, redis.ErrNil) {
 		return "", nil
 	}
 	return value, err

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/redis/go-redis/v9"
+	"github.com/gomodule/redigo/redis"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
 )
@@ -82,22 +82,27 @@ func (c *Cluster) Run(ctx context.Context) {
 }
 
 func (c *Cluster) collect(ctx context.Context) error {
-	subscription := c.redis.Subscribe(ctx, channel(c.id))
+	conn, err := c.redis.DialContext(ctx) // not the pool's, so that closing it ends a wait
+	if err != nil {
+		return err
+	}
+	subscription := redis.PubSubConn{Conn: conn}
 	defer func() { _ = subscription.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = subscription.Close() })()
+	if err := subscription.Subscribe(channel(c.id)); err != nil {
+		return err
+	}
 	for {
-		received, err := subscription.ReceiveTimeout(ctx, deadAfter)
-		if err != nil {
-			return err
-		}
-		switch received := received.(type) {
-		case *redis.Subscription:
+		switch received := subscription.ReceiveWithTimeout(deadAfter).(type) {
+		case error:
+			return received
+		case redis.Subscription:
 			if c.down.Swap(false) {
 				c.cfg.Log.Info("Redis is in reach")
 			}
 			c.cfg.OnJoin()
-		case *redis.Message:
-			if from, body, _ := strings.Cut(received.Payload, " "); from != c.id {
+		case redis.Message:
+			if from, body, _ := strings.Cut(string(received.Data), " "); from != c.id {
 				c.cfg.OnLetter(from, []byte(body))
 			}
 		}
@@ -116,14 +121,9 @@ func (c *Cluster) post(ctx context.Context) {
 		case <-c.outbox.wake:
 		}
 		letters, missed := c.outbox.empty()
-		batch := c.redis.Pipeline()
-		readers := make([]*redis.IntCmd, len(letters))
+		readers := c.publish(ctx, letters)
 		for i, letter := range letters {
-			readers[i] = batch.Publish(ctx, channel(letter.to), append([]byte(c.id+" "), letter.body...))
-		}
-		_, _ = batch.Exec(ctx) // one that failed had no readers
-		for i, letter := range letters {
-			if readers[i].Val() == 0 {
+			if i >= len(readers) || readers[i] == 0 {
 				missed[letter.to] = true
 			}
 		}
@@ -131,4 +131,20 @@ func (c *Cluster) post(ctx context.Context) {
 			c.cfg.OnLoss(hub)
 		}
 	}
+}
+
+// publish returns how many read each letter, or nothing if any may have failed.
+func (c *Cluster) publish(ctx context.Context, letters []letter) []int {
+	readers, err := redis.Ints(c.ask(ctx, func(ctx context.Context, conn redis.Conn) (any, error) {
+		for _, letter := range letters {
+			if err := conn.Send("PUBLISH", channel(letter.to), append([]byte(c.id+" "), letter.body...)); err != nil {
+				return nil, err
+			}
+		}
+		return redis.DoContext(conn, ctx, "") // which flushes, and takes every reply
+	}))
+	if err != nil {
+		return nil
+	}
+	return readers
 }
