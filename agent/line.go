@@ -21,6 +21,8 @@ type line struct {
 	visit *visit
 	peer  *peer.Peer
 	offer signal.Offer
+	// relayOnly says that no address of the host's is in use.
+	relayOnly bool
 
 	opened   chan struct{}
 	controls chan []byte
@@ -38,7 +40,7 @@ type line struct {
 
 func newLine(v *visit, generation int, route reach.Route) (_ *line, err error) {
 	l := &line{
-		visit: v, offer: signal.Offer{Generation: generation, Servers: route.Servers},
+		visit: v, offer: signal.Offer{Generation: generation, Servers: route.Servers}, relayOnly: route.RelayOnly,
 		opened: make(chan struct{}, 1), controls: make(chan []byte, controlBurst),
 		budget: rate.NewLimiter(controlsPerSecond, controlBurst), figures: time.NewTicker(logInterval),
 	}

@@ -31,6 +31,9 @@ func (v *visit) takeSignal(message signal.Message) error {
 }
 
 func (v *visit) negotiate(ctx context.Context, now time.Time) (err error) {
+	if line := v.line.Load(); line != nil && !line.relayOnly && v.host.ways.current.Load().HideIP {
+		err = v.loseLine(signal.ErrGone)
+	}
 	for err == nil {
 		step, ok := v.negotiator.Next(now)
 		switch line := v.line.Load(); {

@@ -68,7 +68,8 @@ func (h *Host) Reach() ReachReport {
 
 // SetReach replaces the settings, and waits a few seconds for what they find: a step that fails is a [Finding], and
 // is tried again. After an error the old settings hold. A secret that is left empty stays while its server does, so a
-// report's settings can be changed and given back. Connections that are up keep their route.
+// report's settings can be changed and given back. Connections that are up keep their route, unless HideIP is
+// switched on: they are then rebuilt through the relay.
 func (h *Host) SetReach(ctx context.Context, settings Reach) error {
 	h.ways.changing.Lock()
 	defer h.ways.changing.Unlock()
@@ -84,6 +85,9 @@ func (h *Host) SetReach(ctx context.Context, settings Reach) error {
 		err = errors.Join(err, h.takeWay(old.Reach, h.ways.current.Load()))
 	}
 	h.announce()
+	for _, v := range h.visits.all() {
+		v.statusChanged() // which wakes it to check its route
+	}
 	return err
 }
 

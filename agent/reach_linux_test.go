@@ -231,11 +231,12 @@ func TestHideIPGivesNoAddressAway(t *testing.T) {
 	})
 	must(t, h.SetReach(t.Context(), h.Reach().Settings)) // which keeps the secret
 
-	// The guest names a second socket of theirs, to see who checks it.
+	// The guest names a second socket of theirs, to see who checks it. They name no other, so the relay lets nothing
+	// of theirs in until that check has gone out.
 	s, named := h.knockInside(), socketOn(t, internet)
 	welcome := s.hear("welcome")
 	s.say(object{"type": "candidate", "generation": 1, "candidate": fmt.Sprintf("candidate:1 1 udp 1 203.0.113.9 %d typ host", named.LocalAddr().(*net.UDPAddr).Port)})
-	far := call(s, outside(t, internet), false)
+	far := call(s, outside(t, internet), true)
 	far.uses("udp 203.0.113.9:")
 	checks := 0
 	for must(t, named.SetReadDeadline(time.Now().Add(time.Second))); ; checks++ {
@@ -330,9 +331,13 @@ func TestAHubCarriesLinksAndLendsItsRelay(t *testing.T) {
 		t.Errorf("the links are %+v", h.ReadyEvent.Links)
 	}
 	h.expectFinding("hub", "connected")
-	call(knock(t, h.Play, ""), outside(t, internet), false).uses("udp 203.0.113.1:")
+	direct := call(knock(t, h.Play, ""), outside(t, internet), false)
+	direct.uses("udp 203.0.113.1:")
 
 	must(t, h.SetReach(t.Context(), agent.Reach{Hub: server.URL(), HideIP: true}))
+	eventually(t, "the direct connection's end", func() bool {
+		return strings.Contains(direct.heard(), `"type":"restart"`) && direct.conn.ConnectionState() != webrtc.PeerConnectionStateConnected
+	})
 	hidden := call(knock(t, h.Play, ""), here, false)
 	hidden.uses("udp 198.51.100.1:")
 	stop()
