@@ -92,6 +92,7 @@ func (h *Hub) carry(ctx context.Context, g *guest, from netip.Addr, address hubw
 		if address, err = h.findRoom(ctx, message, from); err != nil {
 			return err
 		}
+		g.take(hubwire.Frame{Kind: hubwire.KindData, Body: signal.Marshal(signal.Room{Address: string(address)})})
 	}
 	host := h.connect(ctx, g, from, address)
 	if host == nil {

@@ -44,6 +44,16 @@ func TestGuestsShareALine(t *testing.T) {
 	rig.Await(t, "the host to see both go", func() bool { return h.sockets.Load() == 0 })
 }
 
+func TestATypedCodeGivesTheAddressThatOutlastsIt(t *testing.T) {
+	s := startHub(t, hub.Config{})
+	h := startHost(t, s.url)
+	p := open(t, s.url)
+	p.say(signal.Message{Type: signal.Join, Code: string(h.code)})
+	if got := p.hear(); got.Type != "room" || s.url+"r/"+got.Address+"/" != h.URL() {
+		t.Errorf("the room is at %s, and the page heard %+v", h.URL(), got)
+	}
+}
+
 func TestOnlyANamedProxyIsBelieved(t *testing.T) {
 	for want, s := range map[string]*server{"127.0.0.1": startHub(t, hub.Config{}), "203.0.113.9": startProxied(t)} {
 		p := open(t, startHost(t, s.url).URL(), "203.0.113.9")

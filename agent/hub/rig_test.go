@@ -141,7 +141,7 @@ func (h *host) at(s *server) string {
 	return s.url + "r/" + address
 }
 
-type answer struct{ Type, Code, Name, From string }
+type answer struct{ Type, Code, Name, From, Address string }
 
 type page struct {
 	t *testing.T
@@ -204,7 +204,11 @@ func knock(t *testing.T, url string, join signal.Message, forwardedFor ...string
 	defer func() { _ = p.CloseNow() }()
 	join.Type = signal.Join
 	p.say(join)
-	if got := p.hear(); got.Type != "echo" {
+	got := p.hear()
+	if got.Type == "room" {
+		got = p.hear()
+	}
+	if got.Type != "echo" {
 		return got.Code
 	}
 	return "in"

@@ -11,7 +11,7 @@ function storage(text = null) {
 const fire = (target, type, fields) => target.dispatchEvent(Object.assign(new Event(type), fields));
 
 /** A connection on a simulated clock, whose sockets and peer connections the test plays the far end of. */
-function setUp(t) {
+function setUp(t, tab = storage()) {
   t.mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"] });
   const [sockets, peers, states, probes] = [[], [], [], []];
   class Pipe extends EventTarget {
@@ -25,6 +25,10 @@ function setUp(t) {
   globalThis.fetch = () => new Promise(() => probes.push(Date.now()));
   globalThis.WebSocket = class extends Pipe {
     place = sockets.push(this);
+    constructor(url) {
+      super();
+      this.url = url;
+    }
   };
   globalThis.RTCPeerConnection = class extends Pipe {
     place = peers.push(this);
@@ -36,7 +40,7 @@ function setUp(t) {
   };
   const ignore = () => {};
   const connection = new Connection(
-    { url: "http://127.0.0.1/", code: "C", name: "", identity: new Identity("room", storage(), storage()) },
+    { url: "http://127.0.0.1/", code: "C", name: "", identity: new Identity("room", tab, storage()) },
     {
       ...{ open: ignore, track: ignore, packet: ignore, message: ignore },
       state: ({ state, reason }) => states.push(reason?.code ?? state),
@@ -179,4 +183,15 @@ test("a token follows a reload and a closed tab, but not a second tab or another
   first.bequeath();
   const tokens = [1, 2].map(() => new Identity("room", storage("{"), browser).token);
   assert.deepEqual(tokens, ["T", undefined]);
+});
+
+test("a page that found its room by a code dials the room's address from then on, even after a reload", (t) => {
+  const tab = storage();
+  const { sockets, play, run } = setUp(t, tab);
+  sockets[0].say({ type: "room", address: "abc" });
+  play();
+  run(1000);
+  assert.deepEqual([sockets[0].url, sockets[1].url], ["ws://127.0.0.1/signal", "ws://127.0.0.1/r/abc/signal"]);
+  assert.equal(new Identity("room", tab.copy(), storage()).address, "abc");
+  assert.equal(new Identity("another", tab.copy(), storage()).address, undefined);
 });

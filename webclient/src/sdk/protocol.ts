@@ -98,6 +98,7 @@ export type HostMessage =
   | ({ type: "status"; serial: number } & Partial<Status>)
   | ({ type: "pong" } & Pong)
   | { type: "ticket"; ticket: string; seconds: number }
+  | { type: "room"; address: string }
   | { type: "beat" }
   | ({ type: "error" } & Failure);
 

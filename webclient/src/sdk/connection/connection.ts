@@ -71,6 +71,7 @@ export class Connection {
     private readonly handlers: ConnectionHandlers,
   ) {
     this.signalling = new Signalling(admission.url, {
+      address: () => admission.identity.address,
       join: (attempt) => this.join(attempt),
       message: (message) => this.onSignal(message),
       lost: (count) => {
@@ -181,6 +182,9 @@ export class Connection {
         this.game = message.game;
         if (!this.works && this.failedSetups === 0 && this.shown.reason) this.report();
         this.onMessage(message);
+        break;
+      case "room":
+        this.admission.identity.address = message.address;
         break;
       case "offer":
         if (message.generation > this.generation) this.answer(message);

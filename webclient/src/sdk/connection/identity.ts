@@ -6,6 +6,7 @@ interface Saved {
   /** The link that the token is for. */
   room?: string;
   token?: string;
+  address?: string;
 }
 
 /** A function, because a browser that blocks storage throws as soon as it is named. */
@@ -22,6 +23,8 @@ export function randomID(): string {
 export class Identity {
   readonly client: string;
   token?: string;
+  /** Where a hub found the room of a typed code. The code may be replaced, but this stays. */
+  address?: string;
 
   constructor(
     private readonly room: string,
@@ -30,13 +33,15 @@ export class Identity {
   ) {
     const [own, left] = [read(tab), read(browser)];
     this.client = own.client ?? left.client ?? randomID();
-    this.keep([own, left].find((saved) => saved.room === room && saved.token)?.token);
+    const known = [own, left].find((saved) => saved.room === room && saved.token);
+    this.address = known?.address;
+    this.keep(known?.token);
     if (!left.token || left.token === this.token) write(browser, { client: this.client });
   }
 
   keep(token: string | undefined): void {
     this.token = token;
-    write(this.tab, { client: this.client, room: this.room, token });
+    write(this.tab, { client: this.client, room: this.room, token, address: this.address });
   }
 
   bequeath(): void {

@@ -10,6 +10,8 @@ const failuresBeforeProbing = 20;
 const failuresBeforeResting = 120;
 
 export interface SignallingHandlers {
+  /** The room's address on a hub, if the page's own does not hold it. */
+  address(): string | undefined;
   /** Makes the first message of a socket. */
   join(attempt: number): PageMessage;
   message(message: HostMessage): void;
@@ -18,8 +20,8 @@ export interface SignallingHandlers {
 }
 
 /** The WebSocket's address, beside the page so that a proxy's sub-path and port are kept. */
-export function signalAddress(page: string | URL): string {
-  return new URL("signal", page).href.replace(/^http/, "ws");
+export function signalAddress(page: string | URL, room?: string): string {
+  return new URL(room ? `r/${room}/signal` : "signal", page).href.replace(/^http/, "ws");
 }
 
 /** Keeps a WebSocket to the host until `close`. There is one attempt at a time, since browsers queue them anyway. */
@@ -94,7 +96,7 @@ export class Signalling {
 
   private open(limitMs: number): void {
     const [{ signal }, began, attempt] = [this.attempt, Date.now(), ++this.attempts];
-    const socket = new WebSocket(signalAddress(this.page));
+    const socket = new WebSocket(signalAddress(this.page, this.handlers.address()));
     this.socket = socket;
     this.after(limitMs, () => this.fail(limitMs));
     const greet = () => {
