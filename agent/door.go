@@ -82,6 +82,9 @@ func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visi
 	}
 	if join.Ticket != "" {
 		if id, a.token, known = h.room.Redeem(join.Ticket, join.Client, now); !known {
+			id, a.token, known = h.visits.redeemed(join)
+		}
+		if !known {
 			return nil, signal.ErrUsedTicket
 		}
 		return h.resume(id, from, now)

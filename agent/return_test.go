@@ -72,6 +72,23 @@ func TestTicketMovesASeatToAnotherBrowser(t *testing.T) {
 	}
 }
 
+func TestTicketOutlastsALostWelcomeForItsOwnPageAlone(t *testing.T) {
+	h := startHost(t)
+	old := h.sit(1)
+	must(t, old.control.SendText(`{"type":"move"}`))
+	ticket := await(t, old.controls, "a ticket", func(m object) bool { return m["type"] == "ticket" })["ticket"]
+	page := object{"ticket": ticket, "client": "another", "page": "another", "attempt": 1}
+	lost := knock(t, h.Play, "", page)
+	lost.hear("welcome")
+	must(t, lost.CloseNow())
+	for _, other := range []object{{"attempt": 1}, {"attempt": 2, "client": "third"}, {"attempt": 2, "page": "third"}} {
+		if told := knock(t, h.Play, "", page, other).hear("error"); told["code"] != "used-ticket" {
+			t.Errorf("%v was told %v", other, told)
+		}
+	}
+	h.sit(1, page, object{"attempt": 2})
+}
+
 func TestPeerConnectionOutlivesItsSocketAndABrokenOneIsRebuilt(t *testing.T) {
 	h := startHost(t)
 	g := h.sit(1)

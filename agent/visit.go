@@ -31,6 +31,8 @@ type visit struct {
 	// page names the load of the page that speaks for the guest, and line is nil while they have no peer connection.
 	page atomic.Pointer[string]
 	line atomic.Pointer[line]
+	// ticketed is the last page that came by a ticket.
+	ticketed atomic.Pointer[arrival]
 
 	socket     arrival // zero while there is none
 	attempt    int
@@ -197,6 +199,9 @@ func (v *visit) welcome(a arrival) error {
 		v.input.Reset(now)
 		v.negotiator = signal.Negotiator{}
 		v.page.Store(&a.join.Page)
+	}
+	if a.join.Ticket != "" {
+		v.ticketed.Store(&arrival{join: a.join, token: a.token})
 	}
 	v.socket, v.attempt = a, a.join.Attempt
 	if grace := now.Add(connectTimeout); !v.deadline.IsZero() && (v.deadline.Before(grace) || !h.room.Holds(v.id)) {
