@@ -82,21 +82,44 @@ scenario("--hold-seats plugs pads before anyone joins, and a player takes the fi
 });
 
 scenario("twenty guests who leave or are killed leave no ghost pad", [], async (scope) => {
-  const host = await startDemo(scope, "--seats", "2");
-  async function visit(browser, depart) {
-    const { page, id } = await sit(host, browser, 1, "a");
-    await depart(page);
-    await host.waitFor({ event: "leave", guest: id });
-    await host.waitForPad(1, AT_REST);
+  const plugs = (host) => [seatsOf(host, "plug"), seatsOf(host, "unplug")];
+  async function expectFreed(host, guests) {
+    for (const [index, { id }] of guests.entries()) {
+      await host.waitFor({ event: "leave", guest: id });
+      await host.waitForPad(index + 1, AT_REST);
+    }
     assert.deepEqual(await holders(host), ["", ""]);
   }
-  for (let round = 0; round < 10; round++) {
-    const browser = await startChromium(scope);
-    await visit(browser, (page) => page.goto("about:blank"));
-    await visit(browser, browser.kill);
-  }
-  assert.deepEqual([seatsOf(host, "plug"), seatsOf(host, "unplug")], [[1], []]);
 
-  assert.equal(await host.stop("SIGINT"), 0);
-  await eventually(() => assert.deepEqual(seatsOf(host, "unplug"), [1]));
+  // No hold lapses on this host, so only Leave can free a seat.
+  const patient = await startDemo(scope, "--seats", "2", "--away-time", "1h");
+  let browser = await startChromium(scope);
+  for (let round = 0; round < 10; round++) {
+    const { page, id } = await sit(patient, browser, 1, "a");
+    for (const name of ["You and the room", "Leave"]) await page.getByRole("button", { name, exact: true }).click();
+    await expectFreed(patient, [{ id }]);
+    await page.close();
+  }
+  const held = [];
+  for (const seat of [1, 2]) {
+    const { page, id } = await sit(patient, browser, seat, "a");
+    await page.close();
+    await patient.waitFor({ event: "away", guest: id });
+    await patient.waitForPad(seat, AT_REST);
+    held.push(id);
+  }
+  assert.deepEqual(await holders(patient), held);
+  assert.deepEqual(plugs(patient), [[1, 2], []]);
+  assert.equal(await patient.stop("SIGINT"), 0);
+  await eventually(() => assert.deepEqual(seatsOf(patient, "unplug").sort(), [1, 2]));
+
+  const brisk = await startDemo(scope, "--seats", "2", "--away-time", "1s");
+  for (let round = 1; round <= 5; round++) {
+    const pair = [await sit(brisk, browser, 1, "a"), await sit(brisk, browser, 2, "b")];
+    await browser.kill();
+    [browser] = await Promise.all([round < 5 && startChromium(scope), expectFreed(brisk, pair)]);
+  }
+  assert.deepEqual(plugs(brisk), [[1, 2], []]);
+  assert.equal(await brisk.stop("SIGINT"), 0);
+  await eventually(() => assert.deepEqual(seatsOf(brisk, "unplug").sort(), [1, 2]));
 });
