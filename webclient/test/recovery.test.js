@@ -195,3 +195,14 @@ test("a page that found its room by a code dials the room's address from then on
   assert.equal(new Identity("room", tab.copy(), storage()).address, "abc");
   assert.equal(new Identity("another", tab.copy(), storage()).address, undefined);
 });
+
+test("a fresh socket that brings no offer is given up in its turn", (t) => {
+  const { sockets, play, run, welcome } = setUp(t);
+  play();
+  run(1000);
+  assert.equal(welcome().keep, false);
+  run(3900);
+  assert.equal(sockets.length, 2);
+  run(200);
+  assert.equal(sockets.length, 3);
+});
