@@ -76,13 +76,17 @@ func TestPlayOutlastsAHub(t *testing.T) {
 func TestAReplacedCodeAtAHubsOwnPage(t *testing.T) {
 	url, _ := runHub(t, "127.0.0.1:0")
 	h := startHost(t, func(cfg *agent.Config) { cfg.Reach = agent.Reach{Hub: url, HubKey: "invited"} })
-	typed := func(link string) string { return url + link[strings.Index(link, "#"):] }
+	typed := func(link string) string {
+		_, code, _ := strings.Cut(link, "#")
+		return url + "#" + code
+	}
 	ann := join(t, typed(h.Play), "Ann")
 	must(t, h.ReplaceLink("play"))
 	eventually(t, "the new code to find the room", func() bool {
 		_, answer, _ := knock(t, typed(h.Host.Links().Play), "Ben").Read(t.Context())
-		return strings.Contains(string(answer), `"welcome"`)
+		return strings.Contains(string(answer), `"type":"room"`)
 	})
+	knock(t, typed(h.Host.Links().Play), "Ben").hear("welcome")
 	if got := knock(t, typed(h.Play), "Cy").hear("error")["code"]; got != "wrong-code" {
 		t.Errorf("the old code got %v", got)
 	}

@@ -11,7 +11,7 @@ import (
 	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
-func TestShuffledDelayedAndRepeatedSignalsEndInTheNewestGeneration(t *testing.T) {
+func TestShuffledDelayedAndRepeatedSignalsEndInTheNewestGeneration(t *testing.T) { //nolint:gocognit // one model, best read whole
 	rapid.Check(t, func(t *rapid.T) {
 		var (
 			n                 Negotiator
