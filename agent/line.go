@@ -21,7 +21,10 @@ type line struct {
 	visit *visit
 	peer  *peer.Peer
 	offer signal.Offer
+	// relayOnly says that no address of the host's is in use.
+	relayOnly bool
 
+	reclaim  func()
 	opened   chan struct{}
 	controls chan []byte
 	budget   *rate.Limiter
@@ -38,12 +41,13 @@ type line struct {
 
 func newLine(v *visit, generation int, route reach.Route) (_ *line, err error) {
 	l := &line{
-		visit: v, offer: signal.Offer{Generation: generation, Servers: route.Servers},
+		visit: v, offer: signal.Offer{Generation: generation, Servers: route.Servers}, relayOnly: route.RelayOnly,
 		opened: make(chan struct{}, 1), controls: make(chan []byte, controlBurst),
 		budget: rate.NewLimiter(controlsPerSecond, controlBurst), figures: time.NewTicker(logInterval),
 	}
+	l.reclaim = sync.OnceFunc(func() { v.host.room.Reclaim(v.id) })
 	l.peer, err = peer.New(peer.Config{
-		Route: route, Log: v.host.cfg.Log, OnInput: l.takeInput, OnControl: l.queueControl, OnOpen: func() { nudge(l.opened) },
+		Route: route, Log: v.host.cfg.Log, OnInput: l.takeInput, OnControl: l.queueControl, OnOpen: l.noteOpen,
 	})
 	if err != nil {
 		return nil, err
@@ -79,10 +83,16 @@ func (l *line) news() lineNews {
 // works is false if l is nil.
 func (l *line) works() bool { return l != nil && l.open && !l.peer.Quiet() }
 
+func (l *line) noteOpen() {
+	l.reclaim()
+	nudge(l.opened)
+}
+
 func (l *line) takeInput(message []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.muted {
+		l.reclaim() // a packet can overtake the news that the channels are open
 		l.visit.input.Receive(message, time.Now())
 	}
 }

@@ -34,6 +34,9 @@ func (v *visit) takeSignal(message signal.Message) error {
 func (v *visit) streams() bool { return v.told.Stream == signal.DirectStream }
 
 func (v *visit) negotiate(ctx context.Context, now time.Time) (err error) {
+	if line := v.line.Load(); line != nil && !line.relayOnly && v.host.ways.current.Load().HideIP {
+		err = v.loseLine(signal.ErrGone)
+	}
 	for err == nil && v.streams() {
 		step, ok := v.negotiator.Next(now)
 		switch line := v.line.Load(); {

@@ -47,6 +47,11 @@ func TestLapsedSeatIsFreeButStillItsHoldersIfNobodyTookIt(t *testing.T) {
 		g.vanish()
 		h.expect(agent.LeaveEvent{Guest: g.id})
 	}
+	unconnected := knock(t, h.Play, "", first.reloaded())
+	if unconnected.hear("offer"); h.Room().Seats[0].Guest != "" {
+		t.Error("a socket alone took the seat back")
+	}
+	must(t, unconnected.CloseNow())
 	h.sit(2, second.reloaded())
 	h.sit(1)
 	h.sit(3, first.reloaded())
@@ -70,6 +75,23 @@ func TestTicketMovesASeatToAnotherBrowser(t *testing.T) {
 	if told := old.hear("error"); told["code"] != "moved" {
 		t.Errorf("the old page was told %v", told)
 	}
+}
+
+func TestTicketOutlastsALostWelcomeForItsOwnPageAlone(t *testing.T) {
+	h := startHost(t)
+	old := h.sit(1)
+	must(t, old.control.SendText(`{"type":"move"}`))
+	ticket := await(t, old.controls, "a ticket", func(m object) bool { return m["type"] == "ticket" })["ticket"]
+	page := object{"ticket": ticket, "client": "another", "page": "another", "attempt": 1}
+	lost := knock(t, h.Play, "", page)
+	lost.hear("welcome")
+	must(t, lost.CloseNow())
+	for _, other := range []object{{"attempt": 1}, {"attempt": 2, "client": "third"}, {"attempt": 2, "page": "third"}} {
+		if told := knock(t, h.Play, "", page, other).hear("error"); told["code"] != "used-ticket" {
+			t.Errorf("%v was told %v", other, told)
+		}
+	}
+	h.sit(1, page, object{"attempt": 2})
 }
 
 func TestPeerConnectionOutlivesItsSocketAndABrokenOneIsRebuilt(t *testing.T) {

@@ -31,6 +31,8 @@ type visit struct {
 	// page names the load of the page that speaks for the guest, and line is nil while they have no peer connection.
 	page atomic.Pointer[string]
 	line atomic.Pointer[line]
+	// ticketed is the last page that came by a ticket.
+	ticketed atomic.Pointer[arrival]
 
 	socket     arrival // zero while there is none
 	attempt    int
@@ -38,6 +40,8 @@ type visit struct {
 	told       signal.Status
 	// deadline is when a guest who is not connected has left. It is zero while they are.
 	deadline time.Time
+	// graced says that a late return has put it off, which it does once in each absence.
+	graced bool
 }
 
 func (h *Host) newVisit(id string, dismiss context.CancelCauseFunc) *visit {
@@ -146,7 +150,7 @@ func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 func (v *visit) notePresence(now time.Time) error {
 	h := v.host
 	if v.line.Load().works() || !v.streams() && v.socket.conn != nil {
-		if v.deadline = (time.Time{}); h.room.SetAway(v.id, false) {
+		if v.deadline, v.graced = (time.Time{}), false; h.room.SetAway(v.id, false) {
 			h.events.post(BackEvent{Guest: v.id})
 		}
 		return nil
@@ -199,9 +203,12 @@ func (v *visit) welcome(a arrival) error {
 		v.negotiator = signal.Negotiator{}
 		v.page.Store(&a.join.Page)
 	}
+	if a.join.Ticket != "" {
+		v.ticketed.Store(&arrival{join: a.join, token: a.token})
+	}
 	v.socket, v.attempt = a, a.join.Attempt
-	if grace := now.Add(connectTimeout); !v.deadline.IsZero() && (v.deadline.Before(grace) || !h.room.Holds(v.id)) {
-		v.deadline = grace
+	if grace := now.Add(connectTimeout); !v.deadline.IsZero() && (v.deadline.Before(grace) && !v.graced || !h.room.Holds(v.id)) {
+		v.deadline, v.graced = grace, true
 	}
 
 	h.room.Rename(v.id, a.join.Name)

@@ -114,7 +114,10 @@ func TestWhateverHappensSeatsHaveOneHolderTheQueueKeepsItsOrderAndHandoversAreNe
 				c.guests[n-1].Reset(c.now)
 				c.room.Lapse(id)
 			}),
-			"return": about(func(_ *rapid.T, _ int, id string) { _, _ = c.room.Return(id) }),
+			"return": about(func(_ *rapid.T, _ int, id string) {
+				_, _ = c.room.Return(id)
+				c.rearrange(func() { c.room.Reclaim(id) })
+			}),
 			"raise":  about(func(_ *rapid.T, _ int, id string) { _ = c.room.Raise(id, c.now) }),
 			"lower":  about(func(_ *rapid.T, _ int, id string) { c.rearrange(func() { _ = c.room.Lower(id, c.now) }) }),
 			"remove": about(func(_ *rapid.T, _ int, id string) { c.rearrange(func() { _ = c.room.Remove(id, false) }) }),

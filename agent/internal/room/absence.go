@@ -53,7 +53,7 @@ func (r *Room) depart(guest *Guest) {
 	}
 }
 
-// Return lets a departed guest in again, with their rights and whichever of their seats nobody took.
+// Return lets a departed guest in again, with their rights. Their seats wait for [Room.Reclaim].
 func (r *Room) Return(id string) (Guest, error) {
 	defer r.edit()()
 	guest := r.known(id)
@@ -69,12 +69,18 @@ func (r *Room) Return(id string) (Guest, error) {
 	}
 	r.departed = slices.DeleteFunc(r.departed, func(g *Guest) bool { return g == guest })
 	r.enter(guest)
+	return *guest, nil
+}
+
+// Reclaim gives a guest who has returned whichever of their seats nobody took. It is for once they are connected:
+// a page that never is must not keep a seat by knocking again and again.
+func (r *Room) Reclaim(id string) {
+	defer r.edit()()
 	for i, seat := range r.seats {
-		if seat.claimant == id && !seat.locked {
+		if seat.claimant == id && !seat.locked && r.byID[id] != nil {
 			r.sit(i, id)
 		}
 	}
-	return *guest, nil
 }
 
 // Forget drops the departed guests who came by a link, so that replacing it keeps them out.

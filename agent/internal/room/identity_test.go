@@ -12,7 +12,7 @@ import (
 
 func seated(r *Room, client string) (id, token string) {
 	guest, token := NewGuest(client, "", netip.Addr{}, PlayLink, Pad)
-	r.Join(guest)
+	_, _ = r.Join(guest)
 	r.TakeSeat(guest.ID, true)
 	return guest.ID, token
 }
@@ -64,7 +64,8 @@ func TestRecordsHoldNoSecretAndBringBackSeatsAndClaims(t *testing.T) {
 	if id, _ := after.Recognise("secret client", token); id != second || !slices.Equal(after.Holders(), []string{"", second}) {
 		t.Errorf("recognised %q; seats %q", id, after.Holders())
 	}
-	after.Return(first)
+	_, _ = after.Return(first)
+	after.Reclaim(first)
 	if _, err := after.Return(third); err != nil || !slices.Equal(after.Holders(), []string{first, second}) {
 		t.Errorf("returned %v; seats %q", err, after.Holders())
 	}
@@ -75,10 +76,11 @@ func TestPassersByDoNotCrowdOutAClaim(t *testing.T) {
 	id, _ := seated(r, "")
 	r.Lapse(id)
 	for i := range 2 * maxDeparted {
-		r.Join(Guest{ID: strconv.Itoa(i)})
+		_, _ = r.Join(Guest{ID: strconv.Itoa(i)})
 		r.Lapse(strconv.Itoa(i))
 	}
-	if r.Return(id); r.Holder(1) != id || len(r.Memory().Guests) > maxDeparted {
+	_, _ = r.Return(id)
+	if r.Reclaim(id); r.Holder(1) != id || len(r.Memory().Guests) > maxDeparted {
 		t.Errorf("seat 1 is %q's, and %d are remembered", r.Holder(1), len(r.Memory().Guests))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	_ "github.com/passpad/passpad/internal/rig/seeded"
 )
 
+//nolint:gocognit // one model, with a short step for each change
 func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seats := rapid.IntRange(1, 4).Draw(t, "seats")
@@ -59,6 +60,7 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 				if delete(departed, id); known {
 					present[id] = rights
 				}
+				r.Reclaim(id)
 				for i := slices.Index(claims, id); i >= 0; i = slices.Index(claims, id) {
 					holders[i] = id
 					claims[i] = ""

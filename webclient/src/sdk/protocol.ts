@@ -169,6 +169,7 @@ export type HostMessage =
   | { type: "declined"; message: string }
   | ({ type: "pong" } & Pong)
   | { type: "ticket"; ticket: string; seconds: number }
+  | { type: "room"; address: string }
   | { type: "beat" }
   | ({ type: "error" } & Failure);
 
