@@ -104,9 +104,9 @@ func (m *mixer) keepTime(ctx context.Context) {
 			return
 		case <-ticker.C:
 			now := time.Now()
-			steps := now.Sub(played) / step
-			played = played.Add(steps * step)
-			m.add(lastLane, silence[:min(int(steps)*runSamples, len(silence))], now)
+			due := now.Sub(played).Truncate(step)
+			played = played.Add(due)
+			m.add(lastLane, silence[:min(int(due/step)*runSamples, len(silence))], now)
 		}
 	}
 }

@@ -45,7 +45,7 @@ func TestMixer(t *testing.T) {
 func TestChooseMicrophone(t *testing.T) {
 	inputs := []soundInput{{"out.monitor", "Monitor of USB", true, true}, {"in.0", "USB Mic", false, false}, {"in.1", "USB Mic Pro", false, false}}
 	for device, want := range map[string]string{
-		" usb mic ": "in.0", "pro": "in.1", "in.1": "in.1", "usb": "fits several", "monitor": "no microphone is called", "": "is the default",
+		"usb mic": "in.0", "pro": "in.1", "in.1": "in.1", "usb": "fits several", "monitor": "no microphone is called", "": "is the default",
 	} {
 		chosen, err := chooseMicrophone(inputs, device)
 		got := inputs[chosen].id

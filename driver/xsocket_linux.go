@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -128,13 +129,13 @@ func (s *xSocket) receive() ([]byte, error) {
 	}
 	switch message[0] {
 	case xError:
-		return nil, fmt.Errorf("X error %d for request %d", message[1], message[10])
+		return nil, fmt.Errorf("the server answers error %d to request %d", message[1], message[10])
 	case xReply, xGenericEvent:
 		words := wire.Uint32(message[4:])
 		if words > maxXMessage/4 {
 			return nil, fmt.Errorf("a message of over %d bytes", maxXMessage)
 		}
-		message = append(message, make([]byte, 4*words)...)
+		message = slices.Concat(message, make([]byte, 4*words))
 		_, err := io.ReadFull(s, message[32:])
 		return message, err
 	}
