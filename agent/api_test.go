@@ -92,13 +92,13 @@ func TestRefusedCallsNameTheCause(t *testing.T) {
 
 func TestEventLines(t *testing.T) {
 	for want, event := range map[string]agent.Event{
-		`{"event":"ready","play":"p","watch":"w","moderator":"","overlay":"","console":"c","api":"a","token":"t"}`: agent.ReadyEvent{Links: agent.Links{Play: "p", Watch: "w"}, Console: "c", API: "a", Token: "t"},
-		`{"event":"join","guest":"g","name":"\"n"}`:                                                                agent.JoinEvent{Guest: "g", Name: `"n`},
-		`{"event":"leave","guest":"g"}`:                                                                            agent.LeaveEvent{Guest: "g"},
-		`{"event":"away","guest":"g"}`:                                                                             agent.AwayEvent{Guest: "g"},
-		`{"event":"back","guest":"g"}`:                                                                             agent.BackEvent{Guest: "g"},
-		`{"event":"plug","seat":1}`:                                                                                agent.PlugEvent{Seat: 1},
-		`{"event":"unplug","seat":2}`:                                                                              agent.UnplugEvent{Seat: 2},
+		`{"event":"ready","play":"p","watch":"w","queue":"","moderator":"","overlay":"","console":"c","api":"a","token":"t"}`: agent.ReadyEvent{Links: agent.Links{Play: "p", Watch: "w"}, Console: "c", API: "a", Token: "t"},
+		`{"event":"join","guest":"g","name":"\"n"}`: agent.JoinEvent{Guest: "g", Name: `"n`},
+		`{"event":"leave","guest":"g"}`:             agent.LeaveEvent{Guest: "g"},
+		`{"event":"away","guest":"g"}`:              agent.AwayEvent{Guest: "g"},
+		`{"event":"back","guest":"g"}`:              agent.BackEvent{Guest: "g"},
+		`{"event":"plug","seat":1}`:                 agent.PlugEvent{Seat: 1},
+		`{"event":"unplug","seat":2}`:               agent.UnplugEvent{Seat: 2},
 		`{"event":"pad","seat":1,"buttons":4100,"lt":60,"rt":200,"lx":-12000,"ly":23000,"rx":32767,"ry":-5000}`: agent.PadEvent{Seat: 1, State: everyAxis},
 	} {
 		if got := agent.MarshalEvent(event); string(got) != want {

@@ -53,7 +53,8 @@ func (h *Host) getThumbnail(r *http.Request) (image.Image, error) {
 func (h *Host) getQR(r *http.Request) (image.Image, error) {
 	links, name := h.Links(), r.PathValue("id")
 	link := map[string]string{
-		"play": links.Play, "watch": links.Watch, "moderator": links.Moderator, "local_play": links.LocalPlay, "local_watch": links.LocalWatch,
+		"play": links.Play, "watch": links.Watch, "queue": links.Queue,
+		"moderator": links.Moderator, "local_play": links.LocalPlay, "local_watch": links.LocalWatch,
 	}[name]
 	if link == "" {
 		return nil, fmt.Errorf("%w as %q for a phone to open", errNoLink, name)

@@ -48,6 +48,10 @@ type Config struct {
 	// Preset is an x264 preset, or "auto" (the default) for the best that the CPU has room for.
 	Preset string
 
+	Audience Audience
+	// AllowOrigins are other sites whose pages may join, such as "https://example.com" or "https://*.example.com".
+	AllowOrigins []string
+
 	// Seats is how many can play at once (4).
 	Seats int
 	// HoldSeats of them are plugged from the start, for games that look for pads only once.

@@ -30,7 +30,7 @@ func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 	}
 	defer h.visits.end()
 	proxy := h.ways.current.Load().PublicURL
-	if socket, err := signal.Accept(w, r, site.Origins(r, proxy)...); err == nil {
+	if socket, err := signal.Accept(w, r, append(site.Origins(r, proxy), h.cfg.AllowOrigins...)...); err == nil {
 		h.serveSocket(r.Context(), socket, site.From(r, proxy != ""))
 	}
 }
@@ -95,7 +95,7 @@ func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visi
 
 	link, rights := h.links.open(join.Code)
 	invite, invited := h.room.Invited(join.Code, now)
-	if err := h.checkGuess(from, invited || link == room.PlayLink || link == room.WatchLink); err != nil {
+	if err := h.checkGuess(from, invited || link == room.PlayLink || link == room.WatchLink || link == room.QueueLink); err != nil {
 		return nil, err
 	}
 	guest, token := room.NewGuest(join.Client, join.Name, from, link, rights)

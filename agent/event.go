@@ -97,6 +97,9 @@ type BlankEvent struct {
 	Blank bool `json:"blank"`
 }
 
+// UploadEvent says that the SFU has the stream, or why not.
+type UploadEvent struct{ Upload }
+
 // SourceEvent says what is shared from now on.
 type SourceEvent struct{ Source }
 
@@ -116,6 +119,7 @@ func (TurnEvent) kind() string   { return "turn" }
 func (SkipEvent) kind() string   { return "skip" }
 func (FreezeEvent) kind() string { return "freeze" }
 func (BlankEvent) kind() string  { return "blank" }
+func (UploadEvent) kind() string { return "upload" }
 func (SourceEvent) kind() string { return "source" }
 
 // MarshalEvent writes an event as one JSON object, whose "event" field names its kind.

@@ -52,13 +52,15 @@ type Host struct {
 	events   *eventQueue
 	visits   visits
 	bulletin bulletin
+	sfu      sfu
 }
 
 // Listen checks a configuration and binds its ports. [Host.Run] must follow, once: it is what frees them.
 func Listen(cfg Config) (*Host, error) {
 	cfg = cfg.withDefaults()
-	err := cfg.check()
-	if err != nil {
+	var err error
+	cfg.Audience, err = cfg.Audience.checked()
+	if err = errors.Join(err, cfg.check()); err != nil {
 		return nil, err
 	}
 	h := &Host{
@@ -100,7 +102,8 @@ func Listen(cfg Config) (*Host, error) {
 		Room: h.room, Seats: cfg.Seats, HeldSeats: cfg.HoldSeats, Pads: cfg.Pads, Keyboard: cfg.Keyboard, Mouse: cfg.Mouse,
 		SharedArea: h.studio.SharedArea, OnPlug: h.postPlug, OnPad: h.postPad, Log: cfg.Log,
 	})
-	h.bulletin.latest.Store(h.edit())
+	h.openSFU()
+	h.bulletin.latest.Store(h.edit(&edition{}))
 	return h, nil
 }
 
@@ -132,6 +135,7 @@ func (h *Host) Run(ctx context.Context) error {
 	h.awaitPlayers()
 	h.input.PlugHeldSeats()
 	close(h.ways.open)
+	backstage.Go(func() { h.publish(open) })
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
 	servers.Go(func() error { return h.serve(ctx, h.secureListener(), h.guestRoutes()) })

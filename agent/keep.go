@@ -28,7 +28,8 @@ func (h *Host) restore() (err error) {
 	h.saved = h.saved.Resume(h.scope(), cfg.KeepLinks, time.Now())
 	saved := h.saved
 	h.links = &links{allow: cfg.Allow, codes: map[room.Link]room.Code{
-		room.PlayLink: saved.Play, room.WatchLink: saved.Watch, room.ModeratorLink: saved.Moderator, room.OverlayLink: saved.Overlay,
+		room.PlayLink: saved.Play, room.WatchLink: saved.Watch, room.QueueLink: saved.Queue,
+		room.ModeratorLink: saved.Moderator, room.OverlayLink: saved.Overlay,
 	}}
 	// A crash must not undo what the streamer has tightened since the start, but new flags do.
 	rules := cfg.Rules
@@ -65,6 +66,7 @@ func (h *Host) save() error {
 	if chosen := h.chosenReach.Load(); chosen != nil {
 		state.Reach, _ = json.Marshal(chosen) // plain values
 	}
+	state.Queue = h.links.code(room.QueueLink)
 	state.Moderator, state.Overlay = h.links.code(room.ModeratorLink), h.links.code(room.OverlayLink)
 	state.Play, state.Watch = h.links.code(room.PlayLink), h.links.code(room.WatchLink)
 	return store.Save(h.cfg.StateDir, state)

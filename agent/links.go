@@ -14,10 +14,12 @@ import (
 type Links struct {
 	Play  string `json:"play"`
 	Watch string `json:"watch"`
+	// Queue is for an audience that watches elsewhere. It gives a picture only to the next in line.
+	Queue string `json:"queue"`
 	// Moderator can admit, skip, remove and freeze. Overlay is a page for the stream, on this machine.
 	Moderator string `json:"moderator"`
 	Overlay   string `json:"overlay"`
-	// Scope says from where the first three can be opened, as far as their address shows.
+	// Scope says from where the first four can be opened, as far as their address shows.
 	Scope Scope `json:"scope,omitempty"`
 	// LocalPlay and LocalWatch go straight to the host, if the first two do not: many routers cannot be reached from inside
 	// by their public address. They are for this network only.
@@ -81,6 +83,7 @@ func (h *Host) Links() Links {
 	play, watch := "#"+string(h.links.code(room.PlayLink)), "#"+string(h.links.code(room.WatchLink))
 	base, local := w.base(), "http://"+h.port.Address.String()+"/"
 	links := Links{Play: base + play, Watch: base + watch, Scope: ScopeLocal}
+	links.Queue = base + "#" + string(h.links.code(room.QueueLink))
 	links.Moderator = base + "moderate.html#" + string(h.links.code(room.ModeratorLink))
 	links.Overlay = h.console.OverlayURL() + "#" + string(h.links.code(room.OverlayLink))
 	if reach.OnInternet(base) {
@@ -92,11 +95,11 @@ func (h *Host) Links() Links {
 	return links
 }
 
-// ReplaceLink gives "play", "watch", "moderator" or "overlay" a new secret. No guest is dropped, and nobody else
+// ReplaceLink gives "play", "watch", "queue", "moderator" or "overlay" a new secret. No guest is dropped, and nobody else
 // gets in by the old one.
 func (h *Host) ReplaceLink(name string) error {
 	if !h.links.replace(room.Link(name)) {
-		return fmt.Errorf("%w as %q: choose play, watch, moderator or overlay", errNoLink, name)
+		return fmt.Errorf("%w as %q: choose play, watch, queue, moderator or overlay", errNoLink, name)
 	}
 	h.room.Forget(room.Link(name))
 	h.linksChanged()

@@ -33,6 +33,18 @@ func (v *visit) takeSignal(message signal.Message) error {
 // streams reports whether the guest is to have a peer connection.
 func (v *visit) streams() bool { return v.told.Stream == signal.DirectStream }
 
+// changeStream leaves a line up for a while, so that the page can show it until the SFU's picture has come.
+func (v *visit) changeStream(stream string, now time.Time) {
+	switch v.lingers = (time.Time{}); {
+	case stream == signal.SFUStream && v.line.Load() != nil:
+		v.lingers = now.Add(lingerTime)
+	case stream == signal.NoStream:
+		v.hangUp()
+	case stream == signal.DirectStream && v.deadline.IsZero() && !v.line.Load().works():
+		v.deadline = now.Add(connectTimeout) // they have not dropped
+	}
+}
+
 func (v *visit) negotiate(ctx context.Context, now time.Time) (err error) {
 	for err == nil && v.streams() {
 		step, ok := v.negotiator.Next(now)
@@ -69,7 +81,10 @@ func (v *visit) loseLine(cause error) error {
 		return cause
 	}
 	v.hangUp()
-	v.signal(signal.Restart{Generation: v.negotiator.Generation() + 1})
+	v.retell()
+	if v.streams() {
+		v.signal(signal.Restart{Generation: v.negotiator.Generation() + 1})
+	}
 	return nil
 }
 

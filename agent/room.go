@@ -32,8 +32,10 @@ type Room struct {
 	Frozen bool `json:"frozen"`
 	Blank  bool `json:"blank"`
 	// Focused says that the shared game is in front.
-	Focused bool  `json:"focused"`
-	Rules   Rules `json:"rules"`
+	Focused bool `json:"focused"`
+	// Upload is nil without an SFU.
+	Upload *Upload `json:"upload,omitempty"`
+	Rules  Rules   `json:"rules"`
 }
 
 // Guest is one browser in the room.
@@ -45,7 +47,7 @@ type Guest struct {
 	Seats []int `json:"seats"`
 	// Away says that the guest has dropped, and that their seats or their place are held.
 	Away bool `json:"away"`
-	// Link is "play", "watch" or "invite".
+	// Link is "play", "watch", "queue" or "invite".
 	Link      string `json:"link"`
 	OutsideID string `json:"outside_id,omitempty"`
 	// PublicName is what the overlay shows: a generated one, unless the guest's own is Approved.
@@ -80,7 +82,7 @@ func (h *Host) Room() Room {
 	view := h.room.View()
 	now := Room{
 		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
-		Frozen: view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules,
+		Frozen: view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules, Upload: h.upload(),
 	}
 	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
 	for i, pad := range h.input.Seats() {

@@ -47,8 +47,9 @@ func (v *visit) subscription() *feed.Subscription {
 	return nil
 }
 
-func (v *visit) stream() Stream {
-	sub := v.subscription()
+func (v *visit) stream() Stream { return streamOf(v.subscription()) }
+
+func streamOf(sub *feed.Subscription) Stream {
 	if sub == nil {
 		return Stream{}
 	}

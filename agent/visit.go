@@ -11,7 +11,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
-const connectTimeout = 20 * time.Second
+const connectTimeout, lingerTime = 20 * time.Second, 10 * time.Second
 
 // errLeft ends a visit at the guest's own wish.
 var errLeft = errors.New("the guest has left")
@@ -38,6 +38,8 @@ type visit struct {
 	told       signal.Status
 	// deadline is when a guest who is not connected has left. It is zero while they are.
 	deadline time.Time
+	// lingers is when a line that is no longer needed is hung up; zero for never.
+	lingers time.Time
 }
 
 func (h *Host) newVisit(id string, dismiss context.CancelCauseFunc) *visit {
@@ -126,6 +128,11 @@ func (v *visit) serve(ctx context.Context) (err error) {
 // advance does what is due, and sets the timer for what will be.
 func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 	now := time.Now()
+	if !v.lingers.IsZero() && !now.Before(v.lingers) {
+		v.lingers = time.Time{}
+		v.hangUp()
+		v.retell()
+	}
 	if err := v.negotiate(ctx, now); err != nil {
 		return err
 	}
@@ -137,6 +144,8 @@ func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 		timer.Reset(due.Sub(now))
 	} else if !v.deadline.IsZero() {
 		timer.Reset(v.deadline.Sub(now))
+	} else if !v.lingers.IsZero() {
+		timer.Reset(v.lingers.Sub(now))
 	}
 	return nil
 }
@@ -145,7 +154,7 @@ func (v *visit) advance(ctx context.Context, timer *time.Timer) error {
 // or a socket for one who is to have none.
 func (v *visit) notePresence(now time.Time) error {
 	h := v.host
-	if v.line.Load().works() || !v.streams() && v.socket.conn != nil {
+	if v.line.Load().works() || v.told.Stream != "" && !v.streams() && v.socket.conn != nil {
 		if v.deadline = (time.Time{}); h.room.SetAway(v.id, false) {
 			h.events.post(BackEvent{Guest: v.id})
 		}

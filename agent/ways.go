@@ -135,7 +135,7 @@ func (h *Host) dialHub(r Reach) (*hubLine, error) {
 
 func (h *Host) tellHubCodes(line *hubLine) {
 	if line != nil {
-		line.SetCodes(h.links.code(room.PlayLink), h.links.code(room.WatchLink))
+		line.SetCodes(h.links.code(room.PlayLink), h.links.code(room.WatchLink), h.links.code(room.QueueLink))
 	}
 }
 

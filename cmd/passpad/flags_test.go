@@ -21,6 +21,7 @@ func TestDefaults(t *testing.T) {
 	want := hostFlags{
 		Addresses: addressFlags{":47800", "127.0.0.1:47801"},
 		FPS:       60, MaxHeight: 1080, MaxBitrate: 15_000_000, Preset: "auto", Seats: 4, Allow: rights(agent.RightPad), Pads: padsAuto,
+		Audience: audienceFlags{AudienceBitrate: 6_000_000, DirectWatchers: 8},
 		AwayTime: span(30 * time.Second),
 	}
 	got, err := parseHost()

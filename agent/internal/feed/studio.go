@@ -56,8 +56,16 @@ func NewStudio(cfg Config) *Studio {
 // Subscribe starts a consumer's stream, from a keyframe. A watcher's link never lowers a player's picture.
 // onLimit, which does not block, says that the report's limit has changed.
 func (s *Studio) Subscribe(consumer Consumer, player bool, onLimit func()) *Subscription {
-	sub := &Subscription{studio: s, consumer: consumer, onLimit: onLimit, player: player}
-	sub.report.Limit = plan.LimitNone
+	return s.add(&Subscription{consumer: consumer, onLimit: onLimit, player: player})
+}
+
+// SubscribeApart is for an SFU, whose many requests for keyframes must reach no guest's encoder.
+func (s *Studio) SubscribeApart(consumer Consumer) *Subscription {
+	return s.add(&Subscription{consumer: consumer, onLimit: func() {}, entry: plan.Guest{Apart: true}})
+}
+
+func (s *Studio) add(sub *Subscription) *Subscription {
+	sub.studio, sub.report.Limit = s, plan.LimitNone
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.subscriptions = append(slices.Clone(s.subscriptions), sub)

@@ -16,9 +16,13 @@ const (
 	mimeTypeRED     = "audio/red"
 )
 
-func newMediaEngine() (*webrtc.MediaEngine, error) {
+// newMediaEngine offers an SFU neither FlexFEC nor RED, which it would pass on to viewers who had not agreed to them.
+func newMediaEngine(upload bool) (*webrtc.MediaEngine, error) {
 	engine := &webrtc.MediaEngine{}
 	register := func(kind webrtc.RTPCodecType, payloadType webrtc.PayloadType, codec webrtc.RTPCodecCapability) error {
+		if upload && (codec.MimeType == webrtc.MimeTypeFlexFEC03 || codec.MimeType == mimeTypeRED) {
+			return nil
+		}
 		return engine.RegisterCodec(webrtc.RTPCodecParameters{RTPCodecCapability: codec, PayloadType: payloadType}, kind)
 	}
 	const video, audio = webrtc.RTPCodecTypeVideo, webrtc.RTPCodecTypeAudio
@@ -49,6 +53,7 @@ func newMediaEngine() (*webrtc.MediaEngine, error) {
 type track struct {
 	kind     webrtc.RTPCodecType
 	mimeType string
+	upload   bool
 	// These are set while the answer is applied, and only read after that.
 	agreed webrtc.TrackLocalContext
 	codecs []webrtc.RTPCodecParameters // pion cuts the context's own list down to one
@@ -66,9 +71,15 @@ func (t *track) Bind(agreed webrtc.TrackLocalContext) (webrtc.RTPCodecParameters
 
 func (t *track) Unbind(webrtc.TrackLocalContext) error { return nil }
 func (t *track) ID() string                            { return t.kind.String() }
-func (t *track) StreamID() string                      { return t.kind.String() }
 func (t *track) RID() string                           { return "" }
 func (t *track) Kind() webrtc.RTPCodecType             { return t.kind }
+
+func (t *track) StreamID() string {
+	if t.upload {
+		return "passpad"
+	}
+	return t.kind.String()
+}
 
 func (t *track) codec(mimeType string) (webrtc.RTPCodecParameters, bool) {
 	for _, codec := range t.codecs {

@@ -31,6 +31,8 @@ const gatherWait, relayWait = 10 * time.Second, 20 * time.Millisecond
 type Config struct {
 	Route reach.Route
 	Log   *slog.Logger
+	// Upload is for an SFU: no data channels, and one stream ID, as WHIP demands.
+	Upload bool
 	// OnInput and OnControl get each message of their channel.
 	OnInput, OnControl func(message []byte)
 	// OnOpen says that both channels are open.
@@ -44,6 +46,7 @@ type Peer struct {
 	control, input *webrtc.DataChannel
 	candidates     int
 	route          reach.Route
+	upload         bool
 
 	found     chan string
 	pulse     *pulse
@@ -60,6 +63,7 @@ type Peer struct {
 func New(cfg Config) (*Peer, error) {
 	p := &Peer{
 		route:     cfg.Route,
+		upload:    cfg.Upload,
 		picture:   &track{kind: webrtc.RTPCodecTypeVideo, mimeType: webrtc.MimeTypeH264},
 		sound:     &track{kind: webrtc.RTPCodecTypeAudio, mimeType: webrtc.MimeTypeOpus},
 		connected: make(chan struct{}, 1),
@@ -69,7 +73,8 @@ func New(cfg Config) (*Peer, error) {
 		outlet:    newOutlet(),
 		stop:      func() {},
 	}
-	engine, err := newMediaEngine()
+	p.picture.upload, p.sound.upload = cfg.Upload, cfg.Upload
+	engine, err := newMediaEngine(cfg.Upload)
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +106,9 @@ func (p *Peer) addTrack(t *track) error {
 
 // addChannels agrees on both channels in advance, which saves the round trip of opening them.
 func (p *Peer) addChannels(cfg Config) (err error) {
+	if cfg.Upload {
+		return nil
+	}
 	p.control, err = p.conn.CreateDataChannel("control", &webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(0))})
 	if err != nil {
 		return err
@@ -194,7 +202,7 @@ func (p *Peer) Offer() (string, error) {
 		return "", err
 	}
 	wait := gatherWait
-	if len(p.route.Relays) > 0 {
+	if len(p.route.Relays) > 0 && !p.upload {
 		wait = relayWait
 	}
 	select {

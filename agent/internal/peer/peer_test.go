@@ -37,7 +37,7 @@ func agree(t *testing.T, pattern, replacement string) send.Terms {
 	offer, err := host.Offer()
 	must(err)
 
-	engine, err := newMediaEngine()
+	engine, err := newMediaEngine(false)
 	must(err)
 	guest, err := webrtc.NewAPI(webrtc.WithMediaEngine(engine), webrtc.WithSettingEngine(newSettings(cfg))).NewPeerConnection(webrtc.Configuration{})
 	must(err)

@@ -66,7 +66,7 @@ func offerRelay(t *testing.T, url string, now time.Time) (*Peer, string) {
 // connectByRelay returns a check that the host's packets still arrive.
 func connectByRelay(t *testing.T, url string, now time.Time) (check func()) {
 	host, offer := offerRelay(t, url, now)
-	engine, err := newMediaEngine()
+	engine, err := newMediaEngine(false)
 	must(t, err)
 	var settings webrtc.SettingEngine
 	settings.SetIncludeLoopbackCandidate(true)

@@ -40,6 +40,9 @@ func newSettings(cfg Config) webrtc.SettingEngine {
 	settings.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
 	settings.SetPrflxAcceptanceMinWait(0)
 	settings.SetICETimeouts(5*time.Second, 10*time.Second, time.Second)
+	if cfg.Upload { // an SFU that has restarted is found out sooner
+		settings.SetICETimeouts(3*time.Second, time.Second, 500*time.Millisecond)
+	}
 	// ICE has proved the guest's address already, so DTLS's cookie would only cost a round trip.
 	settings.SetDTLSInsecureSkipHelloVerify(true)
 	settings.SetDTLSRetransmissionInterval(200 * time.Millisecond)

@@ -69,7 +69,8 @@ func (p *Planner) roomFor(guest *Guest) bool {
 	load := p.load(p.rungs[p.rungAlone(guest, leaveBelow)])
 	others := 0
 	for _, feed := range p.feeds {
-		if feed != guest.Feed || len(feed.Members) > 1 {
+		// A player's feed does not give way to the audience's, which shrinks instead.
+		if (feed != guest.Feed || len(feed.Members) > 1) && (!feed.apart || !guest.Player) {
 			load += p.load(rung{feed.Size, feed.FPS})
 			others++
 		}

@@ -19,6 +19,7 @@ const (
 	firstChangeAfter                = 300 * time.Millisecond
 	// So a guest who keeps coming and going waits twice as long each time.
 	maxDoublings, promotionMemory = 4, 2 * time.Minute
+	resizeApartAfter              = 3 * time.Second
 	rescueHeight                  = 360
 	// A guest who needs a second keyframe within troubleSpan is kept apart until they have needed none for as long.
 	troubleSpan = 10 * time.Second
@@ -80,6 +81,10 @@ func (p *Planner) fitness(guest *Guest, feed *Feed, now time.Time) float64 {
 
 func (p *Planner) group(now time.Time) {
 	for _, guest := range p.guests {
+		if guest.Apart {
+			p.keepApart(guest, now)
+			continue
+		}
 		fitness := 0.0
 		if guest.Feed != nil {
 			fitness = p.fitness(guest, guest.Feed, now)
@@ -94,11 +99,24 @@ func (p *Planner) group(now time.Time) {
 	}
 }
 
+func (p *Planner) keepApart(guest *Guest, now time.Time) {
+	if guest.Feed == nil {
+		feed := p.newFeed(!p.roomFor(guest))
+		feed.apart = true
+		p.move(guest, feed)
+	}
+	feed := guest.Feed
+	if guest.unfit.held(feed.rescue == p.roomFor(guest), resizeApartAfter, now) {
+		feed.rescue, guest.unfit = !feed.rescue, dwell{}
+	}
+	guest.rider = feed.rescue
+}
+
 // match returns the best other feed that suits a guest and that they would not hold back.
 func (p *Planner) match(guest *Guest, least float64, now time.Time) (best *Feed) {
 	for _, feed := range p.feeds {
 		spoiled := slices.ContainsFunc(feed.Members, func(g *Guest) bool { return g.troubled(now) && !guest.troubled(now) })
-		if feed == guest.Feed || feed.rescue || spoiled || p.fitness(guest, feed, now) < joinable ||
+		if feed == guest.Feed || feed.rescue || feed.apart || spoiled || p.fitness(guest, feed, now) < joinable ||
 			float64(feed.steady) < least*float64(guest.steady) {
 			continue
 		}
@@ -142,7 +160,7 @@ func (p *Planner) rehouse(guest *Guest, now time.Time) bool {
 // that is always allowed.
 func (p *Planner) rescue(guest *Guest, now time.Time) {
 	feed := p.match(guest, 0, now)
-	if at := slices.IndexFunc(p.feeds, func(f *Feed) bool { return f.rescue }); feed == nil && at >= 0 {
+	if at := slices.IndexFunc(p.feeds, func(f *Feed) bool { return f.rescue && !f.apart }); feed == nil && at >= 0 {
 		feed = p.feeds[at]
 	}
 	if feed == nil {

@@ -49,7 +49,9 @@ const (
 
 // Guest is one consumer's entry. The caller keeps the first fields current, and reads the next after each Update.
 type Guest struct {
-	Player  bool
+	Player bool
+	// Apart has a feed of its own whatever the CPU: a small one, if there is no room for more.
+	Apart   bool
 	Link    send.Link
 	Ceiling Ceiling
 
@@ -79,9 +81,9 @@ type Feed struct {
 	// ID counts feeds from 1, in order of opening.
 	ID int
 
-	rescue bool
-	steady int
-	ladder ladder
+	rescue, apart bool
+	steady        int
+	ladder        ladder
 }
 
 // Planner holds the guests and the feeds.

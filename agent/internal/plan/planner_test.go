@@ -73,6 +73,11 @@ func TestWhateverHappensEveryoneHasAFeedAndThePlanComesToRest(t *testing.T) {
 			"join": func(t *rapid.T) {
 				p.Add(&Guest{Player: rapid.Bool().Draw(t, "player"), Link: linkOf(rate.Draw(t, "rate"))})
 			},
+			"publish": func(t *rapid.T) {
+				if !slices.ContainsFunc(p.guests, func(g *Guest) bool { return g.Apart }) {
+					p.Add(&Guest{Apart: true, Link: linkOf(rate.Draw(t, "rate"))})
+				}
+			},
 			"leave": func(t *rapid.T) { p.Remove(someone(t)) },
 			"link":  func(t *rapid.T) { someone(t).Link = linkOf(rate.Draw(t, "rate")) },
 			"ask":   func(t *rapid.T) { someone(t).AskKeyframe(now) },
@@ -108,6 +113,9 @@ func checkPlan(t *rapid.T, p *Planner) {
 		if !slices.Contains(p.feeds, guest.Feed) || !slices.Contains(guest.Feed.Members, guest) {
 			t.Fatalf("a guest has no feed: %+v", guest)
 		}
+		if guest.Apart && len(guest.Feed.Members) > 1 {
+			t.Fatalf("the upload shares a feed: %+v", guest.Feed)
+		}
 		if guest.Player && guest.Feed.Bitrate > guest.steady {
 			t.Fatalf("a player who can take %d is sent %d", guest.steady, guest.Feed.Bitrate)
 		}
@@ -118,7 +126,7 @@ func checkPlan(t *rapid.T, p *Planner) {
 			t.Fatalf("a feed is %+v", feed)
 		}
 	}
-	if members != len(p.guests) || len(p.feeds) > maxFeeds+1 || granted > p.cfg.Uplink {
+	if members != len(p.guests) || len(p.feeds) > maxFeeds+2 || granted > p.cfg.Uplink {
 		t.Fatalf("%d members on %d feeds for %d guests, granted %d", members, len(p.feeds), len(p.guests), granted)
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxConnections = 2048
+	maxConnections = 8192
 	// socketBuffer holds a keyframe for several guests, so that a write does not wait.
 	socketBuffer = 2 << 20
 	// With port 0 the system picks a TCP port, whose UDP twin may be taken.

@@ -76,7 +76,10 @@ func (r *Room) fits(guest *Guest) bool {
 	if guest.Knocking {
 		return knocking < maxKnocking && neighbours < r.rules.PerAddress
 	}
-	return len(r.guests)-knocking < MaxGuests && (guest.Rights != 0 || watchers < MaxGuests-len(r.seats))
+	if guest.Rights == 0 {
+		return watchers < MaxWatchers
+	}
+	return len(r.guests)-knocking-watchers < MaxGuests
 }
 
 // Admit lets in a guest who is knocking, or for the empty ID the one who has knocked longest.

@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// MaxGuests bounds players and watchers together: each costs the host an upload.
-const MaxGuests = 32
+// MaxGuests bounds those who may play, since each costs the host an upload. A watcher need cost only a socket.
+const MaxGuests, MaxWatchers = 32, 5000
 
 // Why a change is refused.
 var (
@@ -26,6 +26,7 @@ type Link string
 const (
 	PlayLink      Link = "play"
 	WatchLink     Link = "watch"
+	QueueLink     Link = "queue"
 	InviteLink    Link = "invite"
 	ModeratorLink Link = "moderator"
 	OverlayLink   Link = "overlay"

@@ -100,14 +100,14 @@ func TestSeatsGoLowestFirstToPlayersWhoArePresent(t *testing.T) {
 func TestWatchersLeaveRoomForPlayers(t *testing.T) {
 	r := New(4, func() {})
 	admitted := func(rights Rights) (n int) {
-		for i := range 100 {
+		for i := range MaxWatchers + 1 {
 			if _, err := r.Join(Guest{ID: rights.String() + strconv.Itoa(i), Rights: rights}); err == nil {
 				n++
 			}
 		}
 		return n
 	}
-	if watchers, players := admitted(0), admitted(Pad); watchers != MaxGuests-4 || players != 4 {
+	if watchers, players := admitted(0), admitted(Pad); watchers != MaxWatchers || players != MaxGuests {
 		t.Errorf("%d watchers and %d players", watchers, players)
 	}
 }

@@ -38,7 +38,7 @@ func (r *Room) View() View {
 		}
 		return r.wound.Add(onClock - r.clock)
 	}
-	view := View{Rules: r.rules, Frozen: r.frozen}
+	view := View{Rules: r.rules, Frozen: r.frozen, Guests: make([]Guest, 0, len(r.guests)), Queue: make([]Place, 0, len(r.queue))}
 	for _, guest := range r.guests {
 		if guest.Knocking {
 			view.Knocking = append(view.Knocking, *guest)

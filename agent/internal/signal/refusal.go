@@ -1,11 +1,5 @@
 package signal
 
-import (
-	"fmt"
-
-	"github.com/passpad/passpad/agent/internal/room"
-)
-
 // Refusal is an error that a guest is told: a code for programs, and the cause and cure for people.
 type Refusal struct { //nolint:errname // named for what it is to the guest
 	Code    string `json:"code"`
@@ -18,7 +12,7 @@ func (r *Refusal) Error() string { return r.Message }
 var (
 	ErrWrongCode      = &Refusal{"wrong-code", "This room code is wrong, used up or out of date. Check it, or ask the streamer for a new link."}
 	ErrTooManyTries   = &Refusal{"too-many-tries", "Too many wrong room codes came from your address. Wait a few seconds and try again."}
-	ErrRoomFull       = &Refusal{"room-full", fmt.Sprintf("This room is full: it holds %d guests. Try again when someone has left.", room.MaxGuests)}
+	ErrRoomFull       = &Refusal{"room-full", "This room is full. Try again when someone has left."}
 	ErrOldPage        = &Refusal{"old-page", "This page and the host are different versions of passpad. Reload the page."}
 	ErrNoH264         = &Refusal{"no-h264", "This browser cannot play H.264 video. Open the link in Chrome, Edge, Safari or Firefox."}
 	ErrUnreachable    = &Refusal{"unreachable", "The game's stream cannot get through. Try another network, or ask the streamer to open the link's port or to use a TURN relay."}

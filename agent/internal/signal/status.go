@@ -5,6 +5,7 @@ import "github.com/passpad/passpad/agent/internal/room"
 // How a guest gets the picture.
 const (
 	DirectStream = "direct"
+	SFUStream    = "sfu"
 	NoStream     = "none"
 )
 
@@ -15,6 +16,7 @@ type Status struct {
 	// Now is the clock that deadlines are on, in Unix milliseconds.
 	Now      int64       `json:"now"`
 	Stream   string      `json:"stream"`
+	SFU      SFU         `json:"sfu,omitzero"`
 	Knocking bool        `json:"knocking,omitempty"`
 	Queue    Place       `json:"queue,omitzero"`
 	Seats    []Seat      `json:"seats"`
@@ -22,6 +24,13 @@ type Status struct {
 	Pads     []Pad       `json:"pads"`
 	Limit    string      `json:"limit"`
 	Notice   string      `json:"notice,omitempty"`
+}
+
+// SFU is where a viewer fetches the stream. Kind is "whep" or "livekit".
+type SFU struct {
+	Kind  string `json:"kind"`
+	URL   string `json:"url"`
+	Token string `json:"token,omitempty"`
 }
 
 // Seat says who holds one.

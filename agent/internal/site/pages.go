@@ -60,7 +60,8 @@ func newPages(bundle fs.FS) *pages {
 		}
 	}
 	p.files[index] = newFile(page)
-	p.policy = "default-src 'self'; img-src 'self' data:; script-src 'self'" + inlineScripts(page)
+	// Only the host knows which SFU the page must connect to, and a hub serves it too.
+	p.policy = "default-src 'self'; connect-src *; img-src 'self' data:; script-src 'self'" + inlineScripts(page)
 	return p
 }
 

@@ -31,6 +31,7 @@ type State struct {
 	Alive     time.Time `json:"alive"`
 	Play      room.Code `json:"play"`
 	Watch     room.Code `json:"watch"`
+	Queue     room.Code `json:"queue"`
 	Moderator room.Code `json:"moderator"`
 	// Overlay outlives the links too, since it is written into the streamer's scenes.
 	Overlay room.Code `json:"overlay"`
@@ -52,7 +53,7 @@ func (s State) Resume(scope string, keep bool, now time.Time) State {
 	if stale && !keep || !s.Play.Valid() || !s.Watch.Valid() {
 		s = State{Play: room.NewCode(), Watch: room.NewCode(), Overlay: s.Overlay, Key: s.Key, Memory: room.Memory{Bans: s.Bans}, Reach: s.Reach}
 	}
-	for _, code := range []*room.Code{&s.Moderator, &s.Overlay} {
+	for _, code := range []*room.Code{&s.Queue, &s.Moderator, &s.Overlay} {
 		if !code.Valid() {
 			*code = room.NewCode()
 		}

@@ -37,10 +37,9 @@ func (b *board) setFinding(finding agent.Finding) {
 }
 
 func (b *board) setGuests(guests []agent.Guest) {
-	for _, guest := range guests {
-		if !slices.ContainsFunc(b.guests, func(known agent.Guest) bool { return known.ID == guest.ID }) {
-			b.revealed = false
-		}
+	// Guests are in order of arrival, so any newcomer is the last.
+	if len(guests) > 0 && !slices.ContainsFunc(b.guests, func(known agent.Guest) bool { return known.ID == guests[len(guests)-1].ID }) {
+		b.revealed = false
 	}
 	b.guests = guests
 }

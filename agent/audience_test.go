@@ -1,0 +1,152 @@
+package agent_test
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+	"github.com/pion/webrtc/v4"
+
+	"github.com/passpad/passpad/agent"
+)
+
+// endpoint is the far side of WHIP. It turns away the first offer, and redirects the rest.
+type endpoint struct {
+	*httptest.Server
+	offers  atomic.Int32
+	uploads chan *guest
+	deleted chan string
+}
+
+func startEndpoint(t *testing.T) *endpoint {
+	t.Helper()
+	e := &endpoint{uploads: make(chan *guest, 8), deleted: make(chan string, 8)}
+	mux := http.NewServeMux()
+	mux.Handle("POST /whip", http.RedirectHandler("/node/whip", http.StatusTemporaryRedirect))
+	mux.HandleFunc("DELETE /node/session", func(_ http.ResponseWriter, r *http.Request) { e.deleted <- r.Header.Get("Authorization") })
+	mux.HandleFunc("POST /node/whip", func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer secret" {
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		if e.offers.Add(1) == 1 {
+			http.Error(w, "starting", http.StatusServiceUnavailable)
+			return
+		}
+		offer, _ := io.ReadAll(r.Body)
+		g := &guest{socket: socket{t: t}, offer: string(offer), pictures: make(chan *rtp.Packet, 4096), sound: make(chan *rtp.Packet, 4096)}
+		g.conn = newPeerConnection(t, (*webrtc.MediaEngine).RegisterDefaultCodecs)
+		g.conn.OnTrack(g.readTrack)
+		gathered := webrtc.GatheringCompletePromise(g.conn)
+		err := g.conn.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeOffer, SDP: g.offer})
+		answer, _ := g.conn.CreateAnswer(nil)
+		if err = errors.Join(err, g.conn.SetLocalDescription(answer)); err != nil {
+			t.Error(err)
+			return
+		}
+		<-gathered
+		w.Header().Set("Location", "session")
+		w.WriteHeader(http.StatusCreated)
+		_, _ = io.WriteString(w, g.conn.LocalDescription().SDP)
+		e.uploads <- g
+	})
+	e.Server = httptest.NewServer(mux)
+	t.Cleanup(e.Close)
+	return e
+}
+
+func anyGuest(*guest) bool { return true }
+
+func TestUploadComesBackByItselfAndItsKeyframesCostAPlayerNothing(t *testing.T) {
+	sfu := startEndpoint(t)
+	h := startHost(t, func(c *agent.Config) { c.Audience = agent.Audience{WHIP: sfu.URL + "/whip", WHIPToken: "secret"} })
+	player := join(t, h.Play, "")
+	player.keyframe()
+	upload := await(t, sfu.uploads, "an upload", anyGuest)
+	streams := regexp.MustCompile(`a=msid:(\S+)`).FindAllStringSubmatch(upload.offer, -1)
+	if len(streams) != 2 || streams[0][1] != streams[1][1] || strings.Contains(upload.offer, "m=application") {
+		t.Errorf("the offer is %s", upload.offer)
+	}
+	for range 4 {
+		upload.report(&rtcp.PictureLossIndication{MediaSSRC: upload.keyframe().SSRC})
+	}
+	if room := h.Room(); !room.Upload.Live || room.Upload.Stream.Feed == room.Guests[0].Stream.Feed || room.Guests[0].Stream.Keyframes > 2 {
+		t.Errorf("the upload is %+v, and the player has %+v", room.Upload, room.Guests[0].Stream)
+	}
+
+	must(t, upload.conn.Close())
+	await(t, sfu.uploads, "another upload", anyGuest).keyframe()
+	h.stop()
+	if len(sfu.deleted) != 2 || <-sfu.deleted != "Bearer secret" {
+		t.Errorf("%d sessions were ended", len(sfu.deleted))
+	}
+}
+
+func TestFailedUploadNamesTheCause(t *testing.T) {
+	sfu := startEndpoint(t)
+	for says, audience := range map[string]agent.Audience{
+		"refused the token (401). Check --whip-token": {WHIP: sfu.URL + "/whip", WHIPToken: "wrong"},
+		"no WHIP at that address (404). Check --whip": {WHIP: sfu.URL + "/elsewhere"},
+		"does not answer": {WHIP: "http://127.0.0.1:1/whip"},
+	} {
+		h := startHost(t, func(c *agent.Config) { c.Audience = audience })
+		await(t, h.events, says, func(e agent.Event) bool {
+			upload, ok := e.(agent.UploadEvent)
+			return ok && strings.Contains(upload.Problem, says)
+		})
+	}
+}
+
+func (s socket) hearStream(stream string) object {
+	s.t.Helper()
+	for {
+		if status := s.hear("status"); status["stream"] == stream {
+			return status
+		}
+	}
+}
+
+func TestLiveKitViewerCanOnlySubscribe(t *testing.T) {
+	h := startHost(t, func(c *agent.Config) {
+		c.Audience = agent.Audience{LiveKit: "ws://127.0.0.1:1/", LiveKitKey: "key", LiveKitSecret: "secret"}
+	})
+	sfu := knock(t, h.Watch, "").hearStream("sfu")["sfu"].(object)
+	claims := jwt.MapClaims{}
+	_, err := jwt.ParseWithClaims(sfu["token"].(string), claims, func(*jwt.Token) (any, error) { return []byte("secret"), nil })
+	must(t, err)
+	grant := claims["video"].(object)
+	if sfu["url"] != "ws://127.0.0.1:1" || grant["canPublish"] != false || grant["canPublishData"] != false || grant["canSubscribe"] != true {
+		t.Errorf("%v grants %v", sfu["url"], grant)
+	}
+}
+
+func TestWatchersPastTheLimitQueueWithNoPictureUntilTheyAreNext(t *testing.T) {
+	h := startHost(t, withRules(func(r *agent.Rules) { r.Turn = time.Hour }), func(c *agent.Config) { c.Audience.Direct, c.Seats = 1, 1 })
+	h.sit(1)
+	queued := knock(t, h.Queue, "")
+	queued.hearStream("none")
+	direct := join(t, h.Watch, "")
+	late := knock(t, h.Watch, "")
+	late.hearStream("none")
+
+	queued.say(object{"type": "raise"})
+	queued.hearStream("direct")
+	queued.hear("offer")
+	queued.say(object{"type": "lower"})
+	queued.hearStream("none")
+	direct.say(object{"type": "leave"})
+	late.hearStream("direct")
+	if guests := h.Room().Guests; len(guests) != 3 || slices.ContainsFunc(guests, func(g agent.Guest) bool { return g.Away }) {
+		t.Errorf("the room has %+v", guests)
+	}
+}

@@ -1,0 +1,152 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+const (
+	// Changes that come closer together than this are announced as one.
+	heraldGap = 20 * time.Millisecond
+	// The rest of the audience is told in rounds, at a pace that keeps its cost level however many there are.
+	roundPerGuest = time.Millisecond
+	// frontPlaces of the queue are told at once.
+	frontPlaces = 8
+)
+
+// bulletin is what pages are told of the room, worked out once for all of them.
+type bulletin struct {
+	stale  chan struct{}
+	outage atomic.Bool
+	latest atomic.Pointer[edition]
+}
+
+// edition never changes.
+type edition struct {
+	seats   []signal.Seat
+	queue   []string
+	entries map[string]entry
+	frozen  bool
+	// padsStopped and deskStopped are for want of focus.
+	padsStopped, deskStopped bool
+}
+
+// entry is one guest's part of an edition.
+type entry struct {
+	place  signal.Place
+	stream string
+	// front guests hear of each change at once. A direct watcher is one of the few whom the host serves itself.
+	front, directWatcher bool
+}
+
+func (h *Host) setOutage(lost bool) {
+	h.bulletin.outage.Store(lost)
+	nudge(h.bulletin.stale)
+}
+
+// herald tells pages of changes to the room, until ctx ends.
+func (h *Host) herald(ctx context.Context) {
+	var nextRound time.Time
+	var toldQueue []string
+	for ctx.Err() == nil {
+		began, last := time.Now(), h.bulletin.latest.Load()
+		next := h.edit(last)
+		h.bulletin.latest.Store(next)
+		round := !began.Before(nextRound)
+		for _, v := range h.visits.all() {
+			was, now := last.entries[v.id], next.entries[v.id]
+			if round || was.front || now.front || was.stream != now.stream || (was.place.Place == 0) != (now.place.Place == 0) {
+				v.statusChanged()
+			}
+		}
+		var roundDue <-chan time.Time
+		if round {
+			nextRound = began.Add(time.Duration(len(next.entries)) * roundPerGuest)
+			if !slices.Equal(toldQueue, next.queue) {
+				toldQueue = next.queue
+				h.events.post(QueueEvent{next.queue})
+			}
+		} else {
+			roundDue = time.After(nextRound.Sub(began))
+		}
+		rest(ctx, heraldGap)
+		select {
+		case <-ctx.Done():
+		case <-h.bulletin.stale:
+		case <-roundDue:
+		}
+	}
+}
+
+func (h *Host) edit(last *edition) *edition {
+	view, focused := h.room.View(), h.input.Focused()
+	e := &edition{
+		queue: make([]string, 0, len(view.Queue)), entries: make(map[string]entry, len(view.Guests)),
+		frozen: view.Frozen, deskStopped: !focused, padsStopped: !focused && !view.Rules.BackgroundPads,
+	}
+	for i, pad := range h.input.Seats() {
+		seat := view.Seats[i]
+		name := seat.Holder.PublicName()
+		if seat.Holder.Link == room.PlayLink { // the streamer chose who gets that link
+			name = seat.Holder.Name
+		}
+		e.seats = append(e.seats, signal.Seat{
+			Seat: i + 1, Player: pad.Player, Guest: seat.Holder.ID, Name: name, Away: seat.Holder.Away, Ends: unixMilli(seat.Ends),
+		})
+	}
+	for i, place := range view.Queue {
+		e.queue = append(e.queue, place.Guest.ID)
+		e.entries[place.Guest.ID] = entry{place: signal.Place{Place: i + 1, AnswerBy: unixMilli(place.AnswerBy), Ready: place.Ready}}
+	}
+	h.shareStreams(e, last, view.Guests)
+	return e
+}
+
+// shareStreams decides who is served directly. A watcher who is keeps that for as long as they stay, and the next in
+// line is too, so that their picture is there when their turn begins.
+func (h *Host) shareStreams(e, last *edition, guests []room.Guest) {
+	vacancies := h.cfg.Audience.Direct
+	for _, guest := range guests {
+		if last.entries[guest.ID].directWatcher {
+			vacancies--
+		}
+	}
+	for _, guest := range guests {
+		now, watches := e.entries[guest.ID], guest.Link != room.QueueLink
+		now.directWatcher = last.entries[guest.ID].directWatcher
+		if watches && h.sfu.viewer == nil && guest.Rights == 0 && !now.directWatcher && vacancies > 0 {
+			now.directWatcher, vacancies = true, vacancies-1
+		}
+		switch {
+		case guest.Rights != 0, now.directWatcher, now.place.AnswerBy != 0:
+			now.stream = signal.DirectStream
+		case watches && h.sfu.viewer != nil:
+			now.stream = signal.SFUStream
+		case now.place.Place == 1:
+			now.stream = signal.DirectStream
+		default:
+			now.stream = signal.NoStream
+		}
+		now.front = now.stream == signal.DirectStream || now.place.Place > 0 && now.place.Place <= frontPlaces
+		e.entries[guest.ID] = now
+	}
+}
+
+func unixMilli(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+func rest(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}

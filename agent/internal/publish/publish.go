@@ -1,0 +1,141 @@
+// Package publish sends the stream to an SFU by WHIP, and says how viewers fetch it from there.
+package publish
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/feed"
+	"github.com/passpad/passpad/agent/internal/peer"
+	"github.com/passpad/passpad/agent/internal/plan"
+	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+const (
+	firstRetry, longestRetry = 500 * time.Millisecond, 8 * time.Second
+	connectTimeout           = 10 * time.Second
+	// An upload that has lasted this long was a good one, and the next starts with no back-off.
+	goodAfter = 10 * time.Second
+)
+
+// Target is a WHIP endpoint.
+type Target struct {
+	URL string
+	// Token may return nothing.
+	Token func(now time.Time) string
+	// URLFlag and TokenFlags name, in errors, what the streamer should check.
+	URLFlag, TokenFlags string
+}
+
+// Config connects a publisher to the rest of the host.
+type Config struct {
+	Target Target
+	Studio *feed.Studio
+	// Bitrate caps the picture.
+	Bitrate int
+	// OnChange gets nil when the SFU has the stream, and otherwise why not. It is called once for each change.
+	OnChange func(error)
+	Log      *slog.Logger
+}
+
+// Publisher is one upload, which comes back by itself.
+type Publisher struct {
+	cfg          Config
+	whip         whip
+	servers      []signal.ICEServer
+	subscription atomic.Pointer[feed.Subscription]
+	told         string
+}
+
+// New returns a publisher that does nothing until it is run.
+func New(cfg Config) *Publisher {
+	return &Publisher{cfg: cfg, whip: newWHIP(cfg.Target), told: "nothing"}
+}
+
+// Subscription is nil while nothing is being sent.
+func (p *Publisher) Subscription() *feed.Subscription { return p.subscription.Load() }
+
+// Run publishes until ctx ends.
+func (p *Publisher) Run(ctx context.Context) {
+	for wait := firstRetry; ; wait = min(2*wait, longestRetry) {
+		began := time.Now()
+		connected, err := p.upload(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if p.tell(err); connected && time.Since(began) > goodAfter {
+			wait = firstRetry
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (p *Publisher) tell(err error) {
+	if text := fmt.Sprint(err); text != p.told {
+		p.told = text
+		p.cfg.OnChange(err)
+	}
+}
+
+func (p *Publisher) upload(ctx context.Context) (connected bool, _ error) {
+	if servers := p.whip.servers(ctx); servers != nil {
+		p.servers = servers
+	}
+	conn, err := peer.New(peer.Config{Upload: true, Route: reach.Route{Relays: p.servers}, Log: p.cfg.Log})
+	if err != nil {
+		p.servers = nil
+		return false, fmt.Errorf("the SFU names an ICE server that cannot be used: %w", err)
+	}
+	defer conn.Close()
+	offer, err := conn.Offer()
+	if err != nil {
+		return false, err
+	}
+	session, err := p.whip.post(ctx, offer)
+	if err != nil {
+		return false, err
+	}
+	defer p.whip.end(ctx, session)
+	p.servers = session.servers // for the next attempt, should this one have lacked them
+	switch err := conn.Answer(ctx, session.answer); {
+	case errors.Is(err, signal.ErrNoH264):
+		return false, errors.New("the SFU does not take H.264. Enable it in the SFU's settings")
+	case err != nil:
+		return false, fmt.Errorf("the SFU's answer is not a session description. Check %s", p.cfg.Target.URLFlag)
+	}
+	select {
+	case <-conn.Connected():
+		return true, p.stream(ctx, conn)
+	case <-ctx.Done():
+	case <-conn.Failed():
+	case <-time.After(connectTimeout):
+	}
+	return false, errors.New("the SFU accepted the stream, but its media port cannot be reached. Open that UDP port, and check the address that the SFU announces")
+}
+
+func (p *Publisher) stream(ctx context.Context, conn *peer.Peer) error {
+	sub := p.cfg.Studio.SubscribeApart(conn)
+	defer sub.Close()
+	sub.SetCeiling(plan.Ceiling{Bitrate: p.cfg.Bitrate})
+	p.subscription.Store(sub)
+	defer p.subscription.Store(nil)
+	for p.tell(nil); ; {
+		select {
+		case <-conn.KeyframeNeeded():
+			sub.RequestKeyframe()
+		case <-conn.Failed():
+			return errors.New("the connection to the SFU was lost")
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}

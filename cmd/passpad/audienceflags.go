@@ -1,0 +1,29 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/passpad/passpad/agent"
+)
+
+type audienceFlags struct {
+	WHIP            string       `name:"whip" placeholder:"URL" help:"Publish the stream to this SFU, such as MediaMTX."`
+	WHIPToken       string       `name:"whip-token" env:"PASSPAD_WHIP_TOKEN" placeholder:"TEXT" help:"The bearer token that it asks for."`
+	WHEP            string       `name:"whep" placeholder:"URL" help:"Where watchers fetch the stream from that SFU."`
+	LiveKit         string       `name:"livekit" placeholder:"URL" help:"Use this LiveKit server or cluster as the SFU."`
+	LiveKitKey      string       `name:"livekit-key" env:"PASSPAD_LIVEKIT_KEY" placeholder:"TEXT" help:"Its API key."`
+	LiveKitSecret   string       `name:"livekit-secret" env:"PASSPAD_LIVEKIT_SECRET" placeholder:"TEXT" help:"Its API secret."`
+	AudienceBitrate bitrate      `default:"6M" placeholder:"R" help:"Most bits a second of picture for the SFU (${default})."`
+	DirectWatchers  watcherCount `default:"8" placeholder:"N" help:"Without an SFU, how many watchers get a picture. The rest can still queue (${default})."`
+}
+
+type watcherCount int
+
+func (n *watcherCount) UnmarshalText(raw []byte) error { return parseNumber(n, raw, "", 0, 32) }
+
+func (f audienceFlags) audience() agent.Audience {
+	return agent.Audience{
+		WHIP: f.WHIP, WHIPToken: f.WHIPToken, WHEP: f.WHEP, LiveKit: f.LiveKit, LiveKitKey: f.LiveKitKey, LiveKitSecret: f.LiveKitSecret,
+		Bitrate: int(f.AudienceBitrate), Direct: cmp.Or(int(f.DirectWatchers), -1),
+	}
+}
