@@ -1,0 +1,42 @@
+package capture
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	gameLane, microphoneLane = 0, 1
+	microphoneRetry          = time.Second
+)
+
+// WithMicrophone mixes a microphone into source, which it does not delay. The device is a name or a part of one;
+// "" is the default microphone. While that is missing, source plays alone: [CheckMicrophone] says why.
+func WithMicrophone(source SoundSource, device string) SoundSource {
+	return withMicrophone{source, device}
+}
+
+type withMicrophone struct {
+	source SoundSource
+	device string
+}
+
+func (w withMicrophone) StreamSound(ctx context.Context, sink func(samples []int16)) error {
+	mixer := newMixer(sink)
+	var listener sync.WaitGroup
+	defer listener.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	listener.Go(func() {
+		for ctx.Err() == nil {
+			// Whatever the fault, the cure is to look again.
+			_ = recordMicrophone(ctx, w.device, func(samples []int16) { mixer.add(microphoneLane, samples, time.Now()) })
+			select {
+			case <-ctx.Done():
+			case <-time.After(microphoneRetry):
+			}
+		}
+	})
+	return w.source.StreamSound(ctx, func(samples []int16) { mixer.add(gameLane, samples, time.Now()) })
+}
