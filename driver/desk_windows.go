@@ -1,0 +1,10 @@
+package driver
+
+import "github.com/passpad/passpad/driver/internal/sendinput"
+
+// OpenKeyboard returns a keyboard on this desktop; Windows has no displays to name. Keys go by scancode, so the
+// host's layout applies, and the last one repeats while it is held.
+func OpenKeyboard(string) (Keyboard, error) { return sendinput.NewKeyboard(), nil }
+
+// OpenMouse returns a mouse on this desktop; Windows has no displays to name.
+func OpenMouse(string) (Mouse, error) { return sendinput.NewMouse(), nil }

@@ -1,0 +1,169 @@
+package padbus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/gamepad"
+)
+
+const (
+	// A dropped report is retried after soonestRetry, and ever more slowly while nothing reads the controller.
+	soonestRetry, slowestRetry = time.Millisecond, 50 * time.Millisecond
+	// releaseLimit is how long Close tries to get the controls released.
+	releaseLimit = 50 * time.Millisecond
+	// replugPause is the least time between a failure and the next attempt.
+	replugPause = 2 * time.Second
+)
+
+// Pad is one virtual controller. If the driver fails, Apply says so, and has it plugged again.
+type Pad struct {
+	pads   *Pads
+	notify func(Notice)
+	wake   chan struct{}
+	stop   context.CancelFunc
+	done   chan struct{}
+
+	mu      sync.Mutex
+	outbox  outbox
+	failure error
+}
+
+// Apply queues a state, and never waits for the driver.
+func (p *Pad) Apply(state gamepad.State) error {
+	select {
+	case <-p.done:
+		return os.ErrClosed
+	default:
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.outbox.add(state, time.Now())
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+	return p.failure
+}
+
+// Close releases every control, then unplugs. It returns the driver's failure, if the pad has not got over it.
+func (p *Pad) Close() error {
+	p.stop()
+	<-p.done
+	return p.failure
+}
+
+func (p *Pad) run(ctx context.Context, place turn) {
+	defer close(p.done)
+	for {
+		port, err := p.pads.connect(ctx, p, place)
+		if err == nil {
+			p.fail(nil)
+			err = p.serve(ctx, port)
+		} else if ctx.Err() != nil {
+			err = nil
+		}
+		p.pads.forget(p)
+		if p.fail(err); !sleep(ctx, replugPause) {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-p.wake:
+		}
+		p.mu.Lock()
+		p.outbox.restart(time.Now())
+		p.mu.Unlock()
+		place = p.pads.queueUp()
+	}
+}
+
+func (p *Pad) fail(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.failure = err
+}
+
+// serve works a port until ctx ends or the driver fails, and leaves it unplugged with its motors still.
+func (p *Pad) serve(ctx context.Context, port Port) error {
+	ctx, stop := context.WithCancel(ctx)
+	var listening sync.WaitGroup
+	var listenErr error
+	listening.Go(func() {
+		defer stop()
+		listenErr = p.listen(ctx, port)
+	})
+	feedErr := p.feed(ctx, port)
+	stop()
+	listening.Wait()
+	for limit := time.Now().Add(releaseLimit); errors.Is(port.Submit(gamepad.State{}), ErrDropped) && time.Now().Before(limit); {
+		time.Sleep(soonestRetry)
+	}
+	return errors.Join(feedErr, listenErr, port.Unplug())
+}
+
+func (p *Pad) listen(ctx context.Context, port Port) error {
+	var last Notice
+	set := func(notice Notice) {
+		if notice != last {
+			last = notice
+			p.pads.identify(p, notice.Player)
+			p.notify(notice)
+		}
+	}
+	defer func() { set(Notice{Player: last.Player}) }()
+	for {
+		notice, err := port.Await(ctx)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("follow a virtual pad's rumble: %w", err)
+		}
+		set(notice)
+	}
+}
+
+func (p *Pad) feed(ctx context.Context, port Port) error {
+	for ctx.Err() == nil {
+		p.mu.Lock()
+		next, wait, ok := p.outbox.next(time.Now())
+		p.mu.Unlock()
+		if !ok {
+			select {
+			case <-ctx.Done():
+			case <-p.wake:
+			}
+			continue
+		}
+		if wait > 0 && !sleep(ctx, wait) {
+			break
+		}
+		switch err := port.Submit(next.state); {
+		case errors.Is(err, ErrDropped):
+			sleep(ctx, min(max(time.Since(next.made)/32, soonestRetry), slowestRetry))
+		case err != nil:
+			return fmt.Errorf("move a virtual pad: %w", err)
+		default:
+			p.mu.Lock()
+			p.outbox.taken(time.Now())
+			p.mu.Unlock()
+		}
+	}
+	return nil
+}
+
+// sleep reports whether it lasted.
+func sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}

@@ -1,0 +1,116 @@
+package padbus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// XInput is given up to noticeLimit to see that a controller has gone.
+const noticeLimit, noticeStep = 500 * time.Millisecond, 5 * time.Millisecond
+
+// Pads makes controllers on a bus. It is safe for concurrent use.
+type Pads struct {
+	bus       Bus
+	connected func(player int) bool
+	keepFirst atomic.Bool
+
+	mu sync.Mutex
+	// players has each pad that is on the bus or on its way there, with 0 until its LED is set.
+	players map[*Pad]int
+	local   []int
+	last    chan struct{}
+}
+
+// turn is a place in the line to be plugged. Windows gives out slots in order of arrival, so pads go one at a time.
+type turn struct{ begins, ends chan struct{} }
+
+// New takes a function that asks XInput whether a slot, counted from 1, has a controller.
+func New(bus Bus, connected func(player int) bool) *Pads {
+	p := &Pads{bus: bus, connected: connected, players: map[*Pad]int{}, last: make(chan struct{})}
+	close(p.last)
+	return p
+}
+
+// Plug starts to connect a controller, which can take Windows seconds. What is applied meanwhile follows.
+func (p *Pads) Plug(notify func(Notice)) *Pad {
+	ctx, stop := context.WithCancel(context.Background())
+	pad := &Pad{pads: p, notify: notify, wake: make(chan struct{}, 1), stop: stop, done: make(chan struct{})}
+	go pad.run(ctx, p.queueUp())
+	return pad
+}
+
+// KeepPlayerOne makes later pads leave the first slot alone.
+func (p *Pads) KeepPlayerOne() { p.keepFirst.Store(true) }
+
+// Players returns how many slots there are, and those, counted from 1, that other controllers have or that are kept.
+func (p *Pads) Players() (limit int, local []int) {
+	// The lock is held throughout, or a pad that came and went meanwhile would pass for the streamer's.
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var ours [Slots + 1]bool
+	for _, player := range p.players {
+		ours[player] = true
+	}
+	for player := 1; player <= Slots; player++ {
+		// While a pad of ours has no number yet, a new arrival may be that one.
+		mayBeOurs := ours[player] || ours[0] && !slices.Contains(p.local, player)
+		if player == 1 && p.keepFirst.Load() && !ours[1] || !mayBeOurs && p.connected(player) {
+			local = append(local, player)
+		}
+	}
+	p.local = local
+	return Slots, slices.Clone(local)
+}
+
+func (p *Pads) queueUp() turn {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	place := turn{begins: p.last, ends: make(chan struct{})}
+	p.last = place.ends
+	return place
+}
+
+func (p *Pads) connect(ctx context.Context, pad *Pad, place turn) (Port, error) {
+	defer close(place.ends)
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-place.begins:
+	}
+	p.identify(pad, 0)
+	if !p.keepFirst.Load() || p.connected(1) {
+		return p.bus.Plug(ctx)
+	}
+	// A slot cannot be asked for. But a controller gets the lowest free one and keeps it, so a stand-in takes the
+	// first for a moment.
+	standIn, err := p.bus.Plug(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("keep player 1 free: %w", err)
+	}
+	port, err := p.bus.Plug(ctx)
+	if unplugErr := standIn.Unplug(); unplugErr != nil && err == nil {
+		return nil, errors.Join(unplugErr, port.Unplug())
+	}
+	// The next pad must not take the stand-in for the streamer's own controller.
+	for limit := time.Now().Add(noticeLimit); p.connected(1) && time.Now().Before(limit); {
+		time.Sleep(noticeStep)
+	}
+	return port, err
+}
+
+func (p *Pads) identify(pad *Pad, player int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.players[pad] = player
+}
+
+func (p *Pads) forget(pad *Pad) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.players, pad)
+}

@@ -1,0 +1,57 @@
+package sendinput
+
+import (
+	"fmt"
+	"image"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+const (
+	mapScancodeToKey = 3 // MAPVK_VSC_TO_VK_EX
+
+	// These are for GetSystemMetrics.
+	desktopLeft, desktopTop, desktopWidth, desktopHeight = 76, 77, 78, 79
+	buttonsSwapped                                       = 23
+)
+
+var (
+	user32           = windows.NewLazySystemDLL("user32.dll")
+	sendInput        = user32.NewProc("SendInput")
+	mapVirtualKey    = user32.NewProc("MapVirtualKeyExW")
+	getSystemMetrics = user32.NewProc("GetSystemMetrics")
+)
+
+// NewKeyboard returns a keyboard on this desktop.
+func NewKeyboard() *Keyboard { return newKeyboard(user{}) }
+
+// NewMouse returns a mouse on this desktop. Its pixels are real ones only in a process that is aware of DPI.
+func NewMouse() *Mouse { return newMouse(user{}) }
+
+type user struct{}
+
+func (user) send(event input) error {
+	if sent, _, err := sendInput.Call(1, uintptr(unsafe.Pointer(&event)), unsafe.Sizeof(event)); uint32(sent) != 1 {
+		return fmt.Errorf("input was refused (%w), as it is while the lock screen or a UAC prompt shows; if the game runs as administrator, passpad must too", err)
+	}
+	return nil
+}
+
+func (user) virtualKey(code scancode) uint16 {
+	thread, _ := windows.GetWindowThreadProcessId(windows.GetForegroundWindow(), nil) // 0 is this thread
+	key, _, _ := mapVirtualKey.Call(uintptr(code), mapScancodeToKey, uintptr(windows.GetKeyboardLayout(thread)))
+	return uint16(key)
+}
+
+func (user) desktop() image.Rectangle {
+	corner := image.Pt(metric(desktopLeft), metric(desktopTop))
+	return image.Rectangle{Min: corner, Max: corner.Add(image.Pt(metric(desktopWidth), metric(desktopHeight)))}
+}
+
+func (user) leftHanded() bool { return metric(buttonsSwapped) != 0 }
+
+func metric(which uintptr) int {
+	value, _, _ := getSystemMetrics.Call(which)
+	return int(int32(value))
+}
