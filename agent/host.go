@@ -58,9 +58,10 @@ type Host struct {
 // Listen checks a configuration and binds its ports. [Host.Run] must follow, once: it is what frees them.
 func Listen(cfg Config) (*Host, error) {
 	cfg = cfg.withDefaults()
-	var err error
+	var err, badOrigin error
 	cfg.Audience, err = cfg.Audience.checked()
-	if err = errors.Join(err, cfg.check()); err != nil {
+	cfg.AllowOrigins, badOrigin = originPatterns(cfg.AllowOrigins)
+	if err = errors.Join(err, badOrigin, cfg.check()); err != nil {
 		return nil, err
 	}
 	h := &Host{
