@@ -57,8 +57,12 @@ test-uinput:
 test-browser: $(NODE_MODULES) build
 	env node --test --test-concurrency=1 e2e/*.test.mjs
 
-.PHONY: need-run need-lint need-test need-bench need-web
-need-run need-lint need-test need-bench need-web: need-%:
+.PHONY: test-cluster
+test-cluster: need-cluster $(NODE_MODULES) build
+	env node --test e2e/cluster.mjs
+
+.PHONY: need-run need-lint need-test need-cluster need-bench need-web
+need-run need-lint need-test need-cluster need-bench need-web: need-%:
 	@scripts/need $*
 
 $(NODE_MODULES): package-lock.json | need-web
