@@ -18,6 +18,8 @@ type Frame struct {
 	Captured time.Time
 	// Damage bounds what differs from the source's previous frame.
 	Damage image.Rectangle
+	// Method names how it was taken, on a system that has several ways.
+	Method string
 
 	leases  atomic.Int32
 	recycle func(*Frame)

@@ -1,0 +1,92 @@
+package gdi
+
+import (
+	"image"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"github.com/passpad/passpad/capture/internal/grab"
+)
+
+// maxTitle is how much of a title is read, in UTF-16 units.
+const maxTitle = 1024
+
+// Window is a window's handle. Once it has closed, its methods return zero values.
+type Window uintptr
+
+// Windows lists the top-level windows that a user would call windows: no tooltips, menus or the desktop itself.
+func Windows() (list []Window) {
+	for _, handle := range enumerate(func() { _ = windows.EnumWindows(gather, nil) }) {
+		w := Window(handle)
+		if !windows.IsWindowVisible(w.handle()) || w.handle() == windows.GetShellWindow() || w.cloaked()&^cloakedByShell != 0 {
+			continue
+		}
+		if call(getWindowLong, handle, extendedStyle)&toolWindow == 0 && (w.Title() != "" || w.Focused()) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+func (w Window) handle() windows.HWND { return windows.HWND(w) }
+
+// cloaked is not 0 for a window that is visible in name only, such as one on another virtual desktop.
+func (w Window) cloaked() (by uint32) {
+	_ = windows.DwmGetWindowAttribute(w.handle(), windows.DWMWA_CLOAKED, unsafe.Pointer(&by), uint32(unsafe.Sizeof(by)))
+	return by
+}
+
+// Title never waits for the window's program.
+func (w Window) Title() string {
+	var text [maxTitle]uint16
+	call(getWindowText, uintptr(w), uintptr(unsafe.Pointer(&text)), maxTitle)
+	return windows.UTF16ToString(text[:])
+}
+
+// PID is the process that owns it.
+func (w Window) PID() int {
+	var pid uint32
+	_, _ = windows.GetWindowThreadProcessId(w.handle(), &pid)
+	return int(pid)
+}
+
+// Focused reports whether it takes the keyboard.
+func (w Window) Focused() bool { return windows.GetForegroundWindow() == w.handle() }
+
+// Showing is true of a covered window too.
+func (w Window) Showing() bool {
+	return windows.IsWindowVisible(w.handle()) && !succeeds(isIconic, uintptr(w)) && w.cloaked() == 0
+}
+
+// Size is that of its contents, or while it is minimised, that of the whole window once restored.
+func (w Window) Size() image.Point {
+	if succeeds(isIconic, uintptr(w)) {
+		placement := windowPlacement{Length: uint32(unsafe.Sizeof(windowPlacement{}))}
+		call(getWindowPlacement, uintptr(w), uintptr(unsafe.Pointer(&placement)))
+		return placement.NormalPosition.Rectangle().Size()
+	}
+	var client grab.Rect
+	call(getClientRect, uintptr(w), uintptr(unsafe.Pointer(&client)))
+	return client.Rectangle().Size()
+}
+
+// Place is where its contents are.
+func (w Window) Place() grab.Place {
+	var corner grab.Point
+	call(clientToScreen, uintptr(w), uintptr(unsafe.Pointer(&corner)))
+	// Unlike the window's rectangle, these bounds leave out its invisible borders, as Windows.Graphics.Capture does.
+	var frame grab.Rect
+	if windows.DwmGetWindowAttribute(w.handle(), windows.DWMWA_EXTENDED_FRAME_BOUNDS, unsafe.Pointer(&frame), uint32(unsafe.Sizeof(frame))) != nil {
+		call(getWindowRect, uintptr(w), uintptr(unsafe.Pointer(&frame)))
+	}
+	return grab.Place{
+		Area: image.Rectangle{Max: w.Size()}.Add(corner.Point()), Frame: frame.Rectangle().Min,
+		Monitor: describeMonitor(call(monitorFromWindow, uintptr(w), nearestMonitor)).Name,
+	}
+}
+
+// WindowAt returns the top-level window that shows at a point of the desktop.
+func WindowAt(p image.Point) Window {
+	return Window(call(getAncestor, call(windowFromPoint, uintptr(uint32(p.X))|uintptr(uint32(p.Y))<<32), ancestorRoot))
+}

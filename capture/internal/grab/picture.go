@@ -1,0 +1,86 @@
+package grab
+
+import (
+	"bytes"
+	"image"
+)
+
+// Picture is rows of B, G, R and one unused byte.
+type Picture struct {
+	Pix    []byte
+	Stride int
+	Size   image.Point
+	// Turns is how many quarter turns clockwise set it upright, from 0 to 3.
+	Turns int
+}
+
+// Crop returns the part of the picture that lies within r.
+func (p Picture) Crop(r image.Rectangle) Picture {
+	r = r.Intersect(image.Rectangle{Max: p.Size})
+	p.Pix, p.Size = p.Pix[r.Min.Y*p.Stride+4*r.Min.X:], r.Size()
+	return p
+}
+
+// Upright returns where a part of the picture lies once that is set upright.
+func (p Picture) Upright(r image.Rectangle) image.Rectangle {
+	size := p.Size
+	for range p.Turns {
+		r, size = image.Rect(size.Y-r.Max.Y, r.Min.X, size.Y-r.Min.Y, r.Max.X), image.Pt(size.Y, size.X)
+	}
+	return r
+}
+
+// UprightSize is the size of what CopyTo writes.
+func (p Picture) UprightSize() image.Point { return p.Upright(image.Rectangle{Max: p.Size}).Size() }
+
+// CopyTo writes the picture upright, with no gap between rows.
+func (p Picture) CopyTo(dst []byte) {
+	if p.Turns == 0 {
+		for y := range p.Size.Y {
+			copy(dst[4*p.Size.X*y:], p.row(y))
+		}
+		return
+	}
+	stride := 4 * p.UprightSize().X
+	offset := func(x, y int) int {
+		at := p.Upright(image.Rect(x, y, x+1, y+1)).Min
+		return at.Y*stride + 4*at.X
+	}
+	// Narrow bands keep the rows being written in the cache.
+	const band = 64
+	first := offset(0, 0)
+	right, down := offset(1, 0)-first, offset(0, 1)-first
+	for left := 0; left < p.Size.X; left += band {
+		for y := range p.Size.Y {
+			to := first + y*down + left*right
+			for from := p.row(y)[4*left : 4*min(left+band, p.Size.X)]; len(from) >= 4; from = from[4:] {
+				*(*[4]byte)(dst[to:]) = [4]byte(from)
+				to += right
+			}
+		}
+	}
+}
+
+func (p Picture) row(y int) []byte { return p.Pix[y*p.Stride:][:4*p.Size.X] }
+
+// Changes bounds what differs from an earlier picture.
+func (p Picture) Changes(before Picture) (damage image.Rectangle) {
+	if p.Size != before.Size {
+		return image.Rectangle{Max: p.Size}
+	}
+	for y := range p.Size.Y {
+		a, b := p.row(y), before.row(y)
+		if bytes.Equal(a, b) {
+			continue
+		}
+		left, right := 0, len(a)-1
+		for a[left] == b[left] && (damage.Empty() || left < 4*damage.Min.X) {
+			left++
+		}
+		for a[right] == b[right] && right >= 4*damage.Max.X {
+			right--
+		}
+		damage = damage.Union(image.Rect(left/4, y, right/4+1, y+1))
+	}
+	return damage
+}

@@ -1,0 +1,107 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/capture/internal/d3d"
+	"github.com/passpad/passpad/capture/internal/gdi"
+	"github.com/passpad/passpad/capture/internal/grab"
+	"github.com/passpad/passpad/internal/win/com"
+)
+
+var (
+	errSecureDesktop = errors.New("the lock screen or a UAC prompt is showing, which no program may capture: sign in, or answer it")
+	errNoMonitor     = errors.New("there is no monitor to share: turn one on, or try --source demo")
+)
+
+// Screen is one monitor. It holds nothing except while it streams.
+type Screen struct {
+	monitor string // by name, since numbers shift when another is unplugged; empty for the primary
+}
+
+// HasDisplay reports whether there is a desktop.
+func HasDisplay() bool { return len(monitors()) > 0 }
+
+func monitors() []gdi.Monitor {
+	gdi.UseRealPixels()
+	return gdi.Monitors()
+}
+
+// OpenScreen checks that a monitor is there. Windows has one display, so its name is ignored.
+// Monitors count from 1, and 0 means whichever is the primary one.
+func OpenScreen(_ string, monitor int) (*Screen, error) {
+	switch list := monitors(); {
+	case len(list) == 0:
+		return nil, errNoMonitor
+	case monitor < 0 || monitor > len(list):
+		return nil, fmt.Errorf("there is no monitor %d: choose %s", monitor, choices(list))
+	case monitor > 0:
+		return &Screen{list[monitor-1].Name}, nil
+	}
+	return &Screen{}, nil
+}
+
+func choices(list []gdi.Monitor) string {
+	var parts []string
+	for i, m := range list {
+		parts = append(parts, fmt.Sprintf("screen:%d (%s, %dx%d)", i+1, shortName(m.Name), m.Area.Dx(), m.Area.Dy()))
+	}
+	return "--source " + strings.Join(parts, " or ")
+}
+
+func shortName(monitor string) string { return strings.TrimPrefix(monitor, `\\.\`) }
+
+// StreamPictures implements [PictureSource]. Frames stay valid until released, even after it returns.
+func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
+	pointer := gdi.Pointer{Fallback: arrow}
+	return streamScene(ctx, fps, sink, scene{
+		rungs: []rung{
+			{"Desktop Duplication", func(at grab.Place) (grab.Method, error) { return d3d.Duplicate(com.Windows(), at.Monitor) }},
+			{"GDI", func(grab.Place) (grab.Method, error) { return gdi.CopyScreen(time.Second / time.Duration(fps)), nil }},
+		},
+		locate: s.locate,
+		pointer: func(at grab.Place) grab.Pointer {
+			p, _ := pointer.Read()
+			p.At = p.At.Sub(at.Area.Min)
+			return p
+		},
+	})
+}
+
+func (s *Screen) locate() (grab.Place, error) {
+	if gdi.SecureDesktopShowing() {
+		return grab.Place{}, errSecureDesktop
+	}
+	list := monitors()
+	if len(list) == 0 {
+		return grab.Place{}, errNoMonitor
+	}
+	for _, m := range list {
+		if s.monitor == "" || m.Name == s.monitor {
+			return grab.Place{Area: m.Area, Frame: m.Area.Min, Monitor: m.Name}, nil
+		}
+	}
+	return grab.Place{}, fmt.Errorf("monitor %s is gone: turn it on again, or choose %s", shortName(s.monitor), choices(list))
+}
+
+var raisePriority sync.Once
+
+func streamScene(ctx context.Context, fps int, sink PictureSink, s scene) error {
+	s.hdr = func(monitor string) bool { return d3d.ShowsHDR(com.Windows(), monitor) }
+	raisePriority.Do(func() {
+		if err := d3d.RaisePriority(com.Windows()); err != nil {
+			logOf(ctx).Info("capture has ordinary GPU priority: if a demanding game stutters for guests, run passpad as administrator", "cause", err)
+		}
+	})
+	return streamPatiently(ctx, fps, func() error {
+		runtime.LockOSThread() // GDI's handles belong to a thread.
+		defer runtime.UnlockOSThread()
+		return s.stream(ctx, fps, sink)
+	})
+}
