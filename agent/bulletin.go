@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -96,7 +97,8 @@ func (h *Host) edit(last *edition) *edition {
 			name = seat.Holder.Name
 		}
 		e.seats = append(e.seats, signal.Seat{
-			Seat: i + 1, Player: pad.Player, Guest: seat.Holder.ID, Name: name, Away: seat.Holder.Away, Ends: unixMilli(seat.Ends),
+			Seat: i + 1, Player: cmp.Or(pad.Player, seat.Player), Reserved: string(seat.Reserved),
+			Guest: seat.Holder.ID, Name: name, Away: seat.Holder.Away, Ends: unixMilli(seat.Ends),
 		})
 	}
 	for i, place := range view.Queue {

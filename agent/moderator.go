@@ -88,7 +88,7 @@ func (h *Host) overview() signal.Overview {
 	for i, seat := range view.Seats {
 		holder := seat.Holder
 		overview.Seats = append(overview.Seats, signal.Seat{
-			Seat: i + 1, Guest: holder.ID, Name: holder.Name, Away: holder.Away, Ends: unixMilli(seat.Ends),
+			Seat: i + 1, Guest: holder.ID, Name: holder.Name, Away: holder.Away, Ends: unixMilli(seat.Ends), Reserved: string(seat.Reserved),
 		})
 	}
 	return overview

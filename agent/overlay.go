@@ -22,6 +22,7 @@ type overlayState struct {
 type overlaySeat struct {
 	Seat       int    `json:"seat"`
 	Player     int    `json:"player"`
+	Reserved   string `json:"reserved,omitempty"`
 	Name       string `json:"name"`
 	Away       bool   `json:"away"`
 	TurnLeftMS int    `json:"turn_left_ms"`
@@ -36,7 +37,9 @@ func (h *Host) serveOverlay(w http.ResponseWriter, r *http.Request) {
 	state := overlayState{Queue: []string{}, Waiting: len(view.Queue), Frozen: view.Frozen}
 	for i, pad := range h.input.Seats() {
 		seat := view.Seats[i]
-		state.Seats = append(state.Seats, overlaySeat{i + 1, pad.Player, seat.Holder.PublicName(), seat.Holder.Away, millisecondsLeft(seat.Ends)})
+		state.Seats = append(state.Seats, overlaySeat{
+			i + 1, pad.Player, string(seat.Reserved), seat.Holder.PublicName(), seat.Holder.Away, millisecondsLeft(seat.Ends),
+		})
 	}
 	for _, place := range view.Queue[:min(len(view.Queue), overlayPlaces)] {
 		state.Queue = append(state.Queue, place.Guest.PublicName())

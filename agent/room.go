@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"cmp"
+
 	"github.com/passpad/passpad/agent/internal/input"
 	"github.com/passpad/passpad/agent/internal/room"
 )
@@ -36,6 +38,8 @@ type Room struct {
 	// Upload is nil without an SFU.
 	Upload *Upload `json:"upload,omitempty"`
 	Rules  Rules   `json:"rules"`
+	// Warnings say what does not work on this machine, and the cure.
+	Warnings []string `json:"warnings"`
 }
 
 // Guest is one browser in the room.
@@ -73,6 +77,9 @@ type Seat struct {
 	// Player is the number that the game knows the pad by, or 0 while it is not plugged.
 	Player int  `json:"player"`
 	Locked bool `json:"locked"`
+	// Reserved is "streamer" for one of the streamer's own controllers, "no-slot" for a seat that the system has no
+	// player for, and empty for one that guests can have. See [driver.NumberedPads].
+	Reserved string `json:"reserved"`
 	// TurnLeftMS is 0 while nobody waits for the turn to end.
 	TurnLeftMS int `json:"turn_left_ms"`
 }
@@ -82,13 +89,15 @@ func (h *Host) Room() Room {
 	view := h.room.View()
 	now := Room{
 		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
-		Frozen: view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules, Upload: h.upload(),
+		Warnings: append([]string{}, h.cfg.Warnings...),
+		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules, Upload: h.upload(),
 	}
 	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
 	for i, pad := range h.input.Seats() {
 		seat := view.Seats[i]
 		now.Seats = append(now.Seats, Seat{
-			Seat: i + 1, Guest: seat.Holder.ID, Plugged: pad.Plugged, Player: pad.Player, Locked: seat.Locked, TurnLeftMS: millisecondsLeft(seat.Ends),
+			Seat: i + 1, Guest: seat.Holder.ID, Plugged: pad.Plugged, Player: cmp.Or(pad.Player, seat.Player), Reserved: string(seat.Reserved),
+			Locked: seat.Locked, TurnLeftMS: millisecondsLeft(seat.Ends),
 		})
 		held[seat.Holder.ID] = append(held[seat.Holder.ID], i+1)
 	}

@@ -55,6 +55,7 @@ func NewRouter(cfg Config) *Router {
 	for number := 1; number <= cfg.Seats; number++ {
 		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge, fault: fault{log: cfg.Log.With("seat", number), warning: "a pad takes no input"}})
 	}
+	r.recount()
 	return r
 }
 
@@ -63,9 +64,11 @@ func NewRouter(cfg Config) *Router {
 func (r *Router) PlugHeldSeats() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, seat := range r.seats {
-		if seat.number <= r.cfg.HeldSeats || r.cfg.Room.Holder(seat.number) != "" {
-			seat.plug()
+	wanted := r.cfg.HeldSeats
+	for i, seat := range r.cfg.Room.View().Seats {
+		if seat.Reserved == "" && (wanted > 0 || r.cfg.Room.Holder(i+1) != "") {
+			r.seats[i].plug()
+			wanted--
 		}
 	}
 }
@@ -73,6 +76,9 @@ func (r *Router) PlugHeldSeats() {
 // Run keeps the receivers' deadlines and repeats rumble until ctx ends. Then it unplugs every pad.
 func (r *Router) Run(ctx context.Context) {
 	defer r.unplug()
+	var counting sync.WaitGroup
+	counting.Go(func() { r.followPlayers(ctx) })
+	defer counting.Wait()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {

@@ -70,7 +70,7 @@ func (r *Room) Return(id string) (Guest, error) {
 	r.departed = slices.DeleteFunc(r.departed, func(g *Guest) bool { return g == guest })
 	r.enter(guest)
 	for i, seat := range r.seats {
-		if seat.claimant == id && !seat.locked {
+		if seat.claimant == id && seat.offered() {
 			r.sit(i, id)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 type seat struct {
 	// locked keeps a seat as it is: nobody takes it, and its turn does not end.
-	locked bool
+	locked  bool
+	reserve reserve
 	tenure
 }
 
@@ -26,7 +27,9 @@ type tenure struct {
 	warned bool
 }
 
-func (s seat) open() bool { return s.holder == "" && !s.locked }
+func (s seat) open() bool { return s.holder == "" && s.offered() }
+
+func (s seat) offered() bool { return !s.locked && s.reserve.why == "" }
 
 func (r *Room) seatOf(id string) int {
 	return slices.IndexFunc(r.seats, func(s seat) bool { return s.holder == id })
@@ -142,6 +145,9 @@ func (r *Room) GiveSeat(number int, id string) error {
 		return nil
 	}
 	if id != "" {
+		if err := reservedErrors[r.seats[number-1].reserve.why]; err != nil {
+			return err
+		}
 		if guest := r.byID[id]; guest == nil || guest.Knocking {
 			return ErrNoGuest
 		}

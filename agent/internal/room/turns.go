@@ -124,7 +124,7 @@ func (r *Room) countDown(ends []time.Duration, notices *[]Notice) (changed bool)
 func (r *Room) openings() (openings []opening) {
 	for i, s := range r.seats {
 		switch holder := r.byID[s.holder]; {
-		case s.locked:
+		case !s.offered():
 		case holder == nil:
 			openings = append(openings, opening{at: i})
 		case r.rules.Idle > 0 && !holder.Away && r.clock-s.lastUsed >= r.rules.Idle:

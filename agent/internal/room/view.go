@@ -18,6 +18,9 @@ type SeatView struct {
 	Locked bool
 	// Ends is when the turn does, or zero while nobody waits for that.
 	Ends time.Time
+	// Player is the number of the streamer's controller, in a seat that is Reserved for one.
+	Reserved Reservation
+	Player   int
 }
 
 // Place is one guest in the queue.
@@ -47,7 +50,7 @@ func (r *Room) View() View {
 		}
 	}
 	for _, seat := range r.seats {
-		view.Seats = append(view.Seats, SeatView{r.guest(seat.holder), seat.locked, moment(seat.ends)})
+		view.Seats = append(view.Seats, SeatView{r.guest(seat.holder), seat.locked, moment(seat.ends), seat.reserve.why, seat.reserve.player})
 	}
 	for _, w := range r.queue {
 		view.Queue = append(view.Queue, Place{*w.guest, moment(w.answerBy), w.ready})

@@ -40,6 +40,8 @@ type Seat struct {
 	Guest  string `json:"guest,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Away   bool   `json:"away,omitempty"`
+	// Reserved says why a seat is not offered to guests.
+	Reserved string `json:"reserved,omitempty"`
 	// Ends is when the turn does, if someone waits for that.
 	Ends int64 `json:"ends,omitempty"`
 }

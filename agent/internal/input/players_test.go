@@ -1,0 +1,50 @@
+package input
+
+import (
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/driver"
+)
+
+type fourPlayers struct{ local atomic.Pointer[[]int] }
+
+func (*fourPlayers) Plug(int, func(driver.Feedback)) (driver.Pad, error) { return nil, nil }
+func (*fourPlayers) KeepPlayerOne()                                      {}
+func (f *fourPlayers) Players() (int, []int)                             { return 4, *f.local.Load() }
+
+func TestSeatsFollowTheStreamersControllers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		pads, seats := &fourPlayers{}, room.New(5, func() {})
+		pads.local.Store(&[]int{1})
+		r := NewRouter(Config{Room: seats, Seats: 5, HeldSeats: 1, Pads: pads, Log: slog.New(slog.DiscardHandler), OnPlug: func(int, bool) {}})
+		expect := func(want ...room.Reservation) {
+			t.Helper()
+			var got []room.Reservation
+			for _, seat := range seats.View().Seats {
+				got = append(got, seat.Reserved)
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("seats are %q, want %q", got, want)
+			}
+		}
+		expect(room.ForStreamer, "", "", "", room.NoSlot)
+		if r.PlugHeldSeats(); !slices.Equal(r.Seats(), []Seat{{}, {Plugged: true, Player: 2}, {}, {}, {}}) {
+			t.Fatalf("the held pad is not in the first seat on offer: %v", r.Seats())
+		}
+
+		var running sync.WaitGroup
+		running.Go(func() { r.Run(t.Context()) })
+		t.Cleanup(running.Wait)
+		pads.local.Store(&[]int{3})
+		time.Sleep(recountEvery)
+		synctest.Wait()
+		expect("", "", room.ForStreamer, "", room.NoSlot)
+	})
+}
