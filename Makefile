@@ -11,9 +11,16 @@ export PATH := $(TOOLS)/go/bin:$(TOOLS)/node/bin:$(PATH)
 # Through env, because make 4.3 looks a command up in the PATH that it started with.
 GO := env go
 
+# The packages that have tests for Windows alone.
+WINE_PACKAGES = $(sort $(dir $(shell find ./agent ./capture ./cmd ./driver ./internal -name '*_windows_test.go')))
+
 .PHONY: build
 build:
 	$(GO) build -tags extlib -o bin/passpad ./cmd/passpad
+
+.PHONY: windows
+windows: need-windows
+	scripts/for-windows go build -tags extlib -o bin/passpad.exe ./cmd/passpad
 
 .PHONY: run
 run: need-run
@@ -29,7 +36,7 @@ bench: need-bench $(NODE_MODULES) build
 	env node e2e/bench/run.mjs $(ARGS)
 
 .PHONY: test test-quick
-test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser
+test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser test-windows
 test-quick: need-test test-web
 	$(GO) test -tags extlib ./...
 
@@ -37,6 +44,7 @@ test-quick: need-test test-web
 lint: need-lint $(LINT) $(NODE_MODULES)
 	$(LINT) run
 	sed '/build-tags:/d' .golangci.yml | $(LINT) run --config /dev/stdin ./encode/...
+	scripts/for-windows $(LINT) run
 	shellcheck -x $$(grep -rlE '^#!.*(ba)?sh$$' scripts .ci e2e)
 	env npm run lint
 	env npm run typecheck
@@ -57,12 +65,17 @@ test-uinput:
 test-browser: $(NODE_MODULES) build
 	env node --test --test-concurrency=1 e2e/*.test.mjs
 
+.PHONY: test-windows
+test-windows: need-test-windows $(NODE_MODULES) windows
+	env -u DISPLAY scripts/with-wine scripts/for-windows go test -p 1 -tags extlib -exec wine $(WINE_PACKAGES)
+	env node --test e2e/windows.mjs
+
 .PHONY: test-cluster
 test-cluster: need-cluster $(NODE_MODULES) build
 	env node --test e2e/cluster.mjs
 
-.PHONY: need-run need-lint need-test need-cluster need-bench need-web
-need-run need-lint need-test need-cluster need-bench need-web: need-%:
+.PHONY: need-run need-lint need-test need-cluster need-bench need-web need-windows need-test-windows
+need-run need-lint need-test need-cluster need-bench need-web need-windows need-test-windows: need-%:
 	@scripts/need $*
 
 $(NODE_MODULES): package-lock.json | need-web

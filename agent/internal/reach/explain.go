@@ -3,22 +3,22 @@ package reach
 import (
 	"errors"
 	"fmt"
-	"os"
-	"syscall"
+
+	"github.com/passpad/passpad/internal/neterr"
 )
 
-const errNotOurs = syscall.EADDRNOTAVAIL
+const errNotOurs = neterr.NotOurs
 
 // Explain adds the cure to a failure to listen on the address that a flag names.
 func Explain(err error, address, flag string) error {
 	cure := "choose another address with " + flag
 	switch {
-	case errors.Is(err, syscall.EADDRINUSE):
+	case errors.Is(err, neterr.InUse):
 		cure = "the port is busy: stop the program that holds it (another passpad?), or choose another port with " + flag
 	case errors.Is(err, errNotOurs):
 		cure = "this machine has no such address: give " + flag + " one of its own"
-	case errors.Is(err, os.ErrPermission):
-		cure = "low ports need root: give " + flag + " a port above 1023"
+	case errors.Is(err, neterr.Denied):
+		cure = neterr.WhyDenied + ": give " + flag + " " + neterr.Allowed
 	}
 	return fmt.Errorf("cannot listen on %s (%w); %s", address, err, cure)
 }

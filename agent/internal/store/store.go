@@ -95,10 +95,10 @@ func Save(dir string, state State) error {
 }
 
 func replace(dir string, state State) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := makePrivateFolder(dir); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, fileName+".*")
+	file, err := createPrivate(dir)
 	if err != nil {
 		return err
 	}
@@ -106,5 +106,5 @@ func replace(dir string, state State) error {
 	if err := errors.Join(json.NewEncoder(file).Encode(state), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), filepath.Join(dir, fileName))
+	return rename(file.Name(), filepath.Join(dir, fileName))
 }

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"syscall"
+
+	"github.com/passpad/passpad/internal/neterr"
 )
 
 // checkPorts holds all three at once, as the host does.
@@ -30,10 +31,10 @@ func checkPorts(listen, console string) (string, error) {
 func portError(flag string, err error) error {
 	cure := "Give " + flag + " an address of this machine"
 	switch {
-	case errors.Is(err, syscall.EADDRINUSE):
-		cure = "Stop the program that has the port (ss -tulpn names it), or give " + flag + " another"
-	case errors.Is(err, syscall.EACCES):
-		cure = "Give " + flag + " a port from 1024 up"
+	case errors.Is(err, neterr.InUse):
+		cure = "Stop the program that has the port (" + neterr.Lister + " names it), or give " + flag + " another"
+	case errors.Is(err, neterr.Denied):
+		cure = "Give " + flag + " " + neterr.Allowed + ": " + neterr.WhyDenied
 	}
 	return fmt.Errorf("%w\n%s", err, cure)
 }

@@ -1,0 +1,11 @@
+//go:build !windows
+
+package store
+
+import "os"
+
+func makePrivateFolder(dir string) error { return os.MkdirAll(dir, 0o700) }
+
+func createPrivate(dir string) (*os.File, error) { return os.CreateTemp(dir, fileName+".*") }
+
+func rename(from, to string) error { return os.Rename(from, to) }

@@ -1,0 +1,2 @@
+// Package neterr names the reasons why a port cannot be opened, which Windows numbers in its own way.
+package neterr
