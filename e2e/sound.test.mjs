@@ -3,7 +3,7 @@ import { PHONE, startChromium } from "./rig/chromium.mjs";
 import { openInFirefox } from "./rig/firefox.mjs";
 import { startHost } from "./rig/host.mjs";
 import { waitForMotion } from "./rig/pixels.mjs";
-import { TONE_DB, toneLevel } from "./rig/samples.mjs";
+import { isStereo, levelsOf, listen, STEREO } from "./rig/samples.mjs";
 import { SCREEN, SOUND, scenario } from "./rig/scenario.mjs";
 import { withScope } from "./rig/scope.mjs";
 import { startScreen } from "./rig/screen.mjs";
@@ -11,7 +11,6 @@ import { startSound } from "./rig/sound.mjs";
 import { eventually } from "./rig/wait.mjs";
 
 const NEEDS = [...SCREEN, ...SOUND];
-const STEREO = { left: [440], right: [880] };
 
 /** A host whose game plays tones, and a second sound server as the guest's speakers. */
 async function shareTones(scope, tones) {
@@ -19,23 +18,6 @@ async function shareTones(scope, tones) {
   const [sound, speakers] = [await startSound(scope), await startSound(scope)];
   sound.play(tones);
   return { screen, speakers, host: await startHost(scope, { screen, sound }) };
-}
-
-/** Gives `level(side, hertz)`, in dB against the source. */
-const levelsOf = (samples) => (side, hertz) => toneLevel(samples, side, hertz) - TONE_DB;
-
-/** Waits for a second of sound whose levels pass `check`. */
-const listen = (speakers, check) => eventually(async () => check(levelsOf(await speakers.record(1))));
-
-function isStereo(level) {
-  for (const [hertz, side, other] of [
-    [440, "left", "right"],
-    [880, "right", "left"],
-  ]) {
-    const [wanted, leaked] = [level(side, hertz), level(other, hertz)];
-    assert.ok(Math.abs(wanted) < 3, `${hertz} Hz is at ${wanted} dB on the ${side}`);
-    assert.ok(wanted - leaked >= 30, `${hertz} Hz is only ${wanted - leaked} dB weaker on the ${other}`);
-  }
 }
 
 const isSilent = (level) => assert.ok(level("left", 440) < -60, "sound is playing");

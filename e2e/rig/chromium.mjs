@@ -9,7 +9,7 @@ const DISABLED_FEATURES = "MediaRouter,DialMediaRouteProvider,OptimizationHints,
 // On a machine of nat.mjs nothing can get out, so there the browser behaves as a guest's does.
 const ON_LOOPBACK = [
   "--allow-loopback-in-peer-connection",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2",
   `--disable-features=WebRtcHideLocalIpsWithMdns,${DISABLED_FEATURES}`,
 ];
 

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+const TOOLS = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "passpad");
+
 // Browsers go by several names, and a setting overrides them all.
 const CANDIDATES = {
   passpad: [process.env.PASSPAD_BIN ?? join(ROOT, "bin/passpad")],
@@ -12,6 +14,9 @@ const CANDIDATES = {
     ? [process.env.PASSPAD_CHROMIUM]
     : ["chromium", "chromium-browser", "google-chrome"],
   firefox: process.env.PASSPAD_FIREFOX ? [process.env.PASSPAD_FIREFOX] : ["firefox-esr", "firefox"],
+  // scripts/need puts these here.
+  mediamtx: [join(TOOLS, "mediamtx/bin/mediamtx"), "mediamtx"],
+  livekit: [join(TOOLS, "livekit-v1.13.5/server"), "livekit-server"],
 };
 const FOLDERS = [...process.env.PATH.split(delimiter), "/usr/games", "/usr/sbin"];
 
@@ -46,5 +51,4 @@ function withFolder(path) {
 export const outPath = (name) => withFolder(join(ROOT, "out", name));
 
 /** Where to keep something built. */
-export const cachePath = (name) =>
-  withFolder(join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "passpad", "e2e", name));
+export const cachePath = (name) => withFolder(join(TOOLS, "e2e", name));

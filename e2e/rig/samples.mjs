@@ -1,3 +1,6 @@
+import assert from "node:assert/strict";
+import { eventually } from "./wait.mjs";
+
 export const RATE = 48_000;
 
 const AMPLITUDE = 0.2;
@@ -29,4 +32,23 @@ export function toneLevel(samples, side, hertz) {
     levels.push((2 * Math.hypot(real, imaginary)) / WINDOW);
   }
   return 20 * Math.log10(levels.sort((a, b) => a - b)[levels.length >> 1]);
+}
+
+export const STEREO = { left: [440], right: [880] };
+
+/** Gives `level(side, hertz)`, in dB against the source. */
+export const levelsOf = (samples) => (side, hertz) => toneLevel(samples, side, hertz) - TONE_DB;
+
+/** Waits for a second of sound whose levels pass `check`. */
+export const listen = (speakers, check) => eventually(async () => check(levelsOf(await speakers.record(1))));
+
+export function isStereo(level) {
+  for (const [hertz, side, other] of [
+    [440, "left", "right"],
+    [880, "right", "left"],
+  ]) {
+    const [wanted, leaked] = [level(side, hertz), level(other, hertz)];
+    assert.ok(Math.abs(wanted) < 3, `${hertz} Hz is at ${wanted} dB on the ${side}`);
+    assert.ok(wanted - leaked >= 30, `${hertz} Hz is only ${wanted - leaked} dB weaker on the ${other}`);
+  }
 }

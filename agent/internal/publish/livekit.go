@@ -34,6 +34,8 @@ func (l LiveKit) Viewer(guest string, now time.Time) signal.SFU {
 func (l LiveKit) token(identity string, publishes bool, now time.Time) string {
 	token, _ := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{ // plain values and a byte key cannot fail
 		"iss": l.Key, "sub": identity, "exp": now.Truncate(tokenStep).Add(tokenLife).Unix(),
+		// Whoever joins first makes the room. A cap below the extension's 10 ms step has browsers show each frame at once.
+		"roomConfig": map[string]any{"maxPlayoutDelay": 1},
 		"video": map[string]any{
 			"room": l.Room, "roomJoin": true,
 			"canPublish": publishes, "canSubscribe": !publishes, "canPublishData": false, "hidden": !publishes,

@@ -112,6 +112,9 @@ func (w whip) end(ctx context.Context, s session) {
 func serversIn(header http.Header) (servers []signal.ICEServer) {
 	entries := linkheader.ParseMultiple(header.Values("Link")).FilterByRel("ice-server")
 	for _, entry := range entries[:min(len(entries), maxServers)] {
+		if plain, err := url.PathUnescape(entry.URL); err == nil { // LiveKit escapes a TURN server's "?transport="
+			entry.URL = plain
+		}
 		servers = append(servers, signal.ICEServer{URLs: []string{entry.URL}, Username: entry.Param("username"), Credential: entry.Param("credential")})
 	}
 	return servers

@@ -1,7 +1,7 @@
 import type { Failure } from "../sdk";
 import { find } from "./dom";
 import { secretsIn } from "./link";
-import { type Ending, endingFor } from "./wording";
+import { type Ending, endingFor, type NoPicture } from "./wording";
 
 /** The screen that stands in for the picture while there is none. */
 export class Curtain {
@@ -24,6 +24,11 @@ export class Curtain {
 
   showKnocking(): void {
     this.show("knocking", "Waiting to be let in", "The streamer has been asked. Keep this page open.");
+  }
+
+  /** The guest is in the room, so the queue stays on offer. */
+  showNoPicture({ title, reason }: NoPicture): void {
+    this.show("no-picture", title, reason);
   }
 
   /** Trouble with no known reason is probably brief, and leaves the last picture showing. */
@@ -49,8 +54,9 @@ export class Curtain {
     this.way = way;
     document.body.dataset.state = state;
     find("#curtain").hidden = false;
-    find("#title").textContent = title;
-    find("#reason").textContent = reason;
+    // A screen reader would read the same alert out again at each status.
+    if (find("#title").textContent !== title) find("#title").textContent = title;
+    if (find("#reason").textContent !== reason) find("#reason").textContent = reason;
     this.form.hidden = way !== "code";
     this.retry.hidden = way === undefined || way === "code";
   }

@@ -1,4 +1,13 @@
-import { Client, defaultKeyMap, type Failure, type KeyMap, type LinkState, noStatus, type Status } from "../sdk";
+import {
+  Client,
+  defaultKeyMap,
+  type Failure,
+  type KeyMap,
+  type LinkState,
+  noStatus,
+  type Picture,
+  type Status,
+} from "../sdk";
 import { Curtain } from "./curtain";
 import { find, setText } from "./dom";
 import { showKeyLegend } from "./key-legend";
@@ -22,6 +31,7 @@ import {
   left,
   newsOf,
   noCode,
+  noPictureFor,
   noticeFor,
   plainHTTP,
   type Situation,
@@ -42,6 +52,8 @@ export class Player {
   private client?: Client;
   private situation = calm;
   private hasPicture = false;
+  private link: LinkState = { state: "connecting" };
+  private picture: Picture = { from: "none" };
   private newsTimer?: number;
   private readonly settings = loadSettings(() => localStorage);
   private readonly curtain = new Curtain({ join: (code) => this.goTo(code), retry: () => this.join() });
@@ -100,7 +112,7 @@ export class Player {
     client.setKeyMap(this.keyMap);
     client.on("playing", () => {
       this.hasPicture = true;
-      this.curtain.lift();
+      this.drawCurtain();
       this.toolbar.wake();
       client.measure(this.stats.open);
       if (!isSecureContext && (navigator.maxTouchPoints > 0 || this.situation.status.rights.includes("keyboard"))) {
@@ -116,7 +128,16 @@ export class Player {
     client.on("declined", (why) => this.announce(`Sorry, ${why}.`));
     client.on("sound", (sound) => this.sound.show(sound));
     client.on("stats", (stats) => this.stats.show(stats));
-    client.on("link", (link) => this.showLink(link));
+    client.on("link", (link) => {
+      this.link = link;
+      this.drawCurtain();
+    });
+    client.on("picture", (picture) => {
+      this.picture = picture;
+      this.hasPicture &&= picture.from !== "none";
+      if (picture.from === "none") this.sound.show("none");
+      this.drawCurtain();
+    });
     client.on("paused", (paused) => this.notify({ paused }));
     client.on("unmappedPads", (names) => this.padDialog.setPads(names));
     client.on("ended", (failure) => this.fail(failure));
@@ -132,7 +153,7 @@ export class Player {
     this.room.close();
     this.client?.close();
     this.turns.show(undefined, noStatus);
-    this.hasPicture = false;
+    [this.hasPicture, this.link, this.picture] = [false, { state: "connecting" }, { from: "none" }];
     this.client = undefined;
     this.sound.show("none");
     this.padDialog.setPads([]);
@@ -168,11 +189,20 @@ export class Player {
     if (failure.code !== "old-page" || !reloadOnce()) this.end(endingFor(failure));
   }
 
-  private showLink({ state, reason }: LinkState): void {
-    if (reason || (state === "reconnecting" && this.hasPicture)) this.curtain.showReconnecting(reason);
+  private drawCurtain(): void {
+    const [{ state, reason }, { status }] = [this.link, this.situation];
+    const noPicture = noPictureFor(status, this.picture);
+    if (reason) this.curtain.showReconnecting(reason);
+    else if (status.knocking) this.curtain.showKnocking();
+    else if (noPicture) this.curtain.showNoPicture(noPicture);
+    else if (state === "reconnecting" && this.hasPicture) this.curtain.showReconnecting();
     else if (this.hasPicture) this.curtain.lift();
     else this.curtain.showConnecting();
-    this.notify({ reconnecting: state === "reconnecting" && this.hasPicture && !reason });
+    const present = this.hasPicture || noPicture !== undefined;
+    this.notify({
+      reconnecting: state === "reconnecting" && present && !reason,
+      curtained: noPicture?.reason === status.notice,
+    });
   }
 
   private announce(news: string): void {
@@ -192,12 +222,12 @@ export class Player {
     this.stats.setLimit(status.limit);
     this.toolbar.setRights(status.rights);
     showKeyLegend(status.rights, this.keyMap);
-    if (status.knocking) this.curtain.showKnocking();
-    else if (this.situation.status.knocking) this.curtain.showConnecting();
+    find("#saver-button").hidden = status.stream !== "direct";
     this.turns.show(this.client, status);
     this.room.showSeats(status);
     this.announce(newsOf(this.situation.status, status));
     this.notify({ status });
+    this.drawCurtain();
   }
 
   private notify(change: Partial<Situation>): void {

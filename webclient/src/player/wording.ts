@@ -1,5 +1,5 @@
 // What the page says in each situation.
-import type { Failure, FailureCode, Limit, Stats, Status } from "../sdk";
+import type { Failure, FailureCode, Limit, Picture, Stats, Status } from "../sdk";
 
 /** A screen with no picture, and the way on that it offers. */
 export interface Ending {
@@ -45,8 +45,27 @@ export function endingFor({ code, message }: Failure): Ending {
   return { title: titles[code] ?? "Disconnected", reason: message, way: ways[code] ?? "retry" };
 }
 
-export function badgeFor({ guest, rights, pads, seats, queue }: Status): string {
-  if (rights.length === 0) return "Watching";
+export interface NoPicture {
+  title: string;
+  reason: string;
+}
+
+/** Why a guest who is in the room sees no game; undefined if they do, or are about to. */
+export function noPictureFor({ stream, notice }: Status, { from, trouble }: Picture): NoPicture | undefined {
+  if (stream === "none") {
+    return {
+      title: "Queue here to play",
+      reason:
+        "This link is for the queue alone, or all the places for watchers are taken. Follow the game on the stream: the picture comes here when you are next.",
+    };
+  }
+  if (stream !== "sfu" || !(trouble || (notice && from === "none"))) return undefined;
+  // The host knows better than the page why an SFU has nothing to send.
+  return { title: "Waiting for the picture", reason: notice || `${trouble} This page keeps trying.` };
+}
+
+export function badgeFor({ guest, stream, rights, pads, seats, queue }: Status): string {
+  if (rights.length === 0) return stream === "none" ? "" : "Watching";
   const seated = pads.some(({ seat }) => seat > 0)
     ? pads.filter(({ seat }) => seat > 0)
     : seats.filter((seat) => seat.guest === guest);
@@ -58,6 +77,8 @@ export function badgeFor({ guest, rights, pads, seats, queue }: Status): string 
 export interface Situation {
   status: Status;
   reconnecting: boolean;
+  /** The host's notice is on the curtain already. */
+  curtained?: boolean;
   /** Something to say for a few seconds. */
   news: string;
   paused: boolean;
@@ -65,9 +86,9 @@ export interface Situation {
 }
 
 /** The most pressing thing to tell the guest, if any. */
-export function noticeFor({ status, reconnecting, news, paused, unknownPads }: Situation): string {
+export function noticeFor({ status, reconnecting, curtained, news, paused, unknownPads }: Situation): string {
   if (reconnecting) return `Connection lost. Reconnecting…${status.pads.length > 0 ? " Your seat is held." : ""}`;
-  if (status.notice) return status.notice;
+  if (status.notice && !curtained) return status.notice;
   if (news) return news;
   if (status.pads.some(({ seat }) => seat === 0) && status.pads.some(({ seat }) => seat > 0)) {
     return "Every seat is taken, so a controller of yours has to wait.";

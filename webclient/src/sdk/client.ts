@@ -10,8 +10,9 @@ import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
 import { type Failure, type HostMessage, noStatus, readStatus, type Status } from "./protocol";
 import { Ceiling } from "./quality/ceiling";
-import { StatsMonitor } from "./stats/monitor";
+import { type Measured, StatsMonitor } from "./stats/monitor";
 import type { Stats } from "./stats/summary";
+import { type Picture, Switcher } from "./switcher";
 
 export interface ClientOptions {
   /** The address of the host's page. */
@@ -32,8 +33,10 @@ export interface ClientOptions {
 export interface ClientEvents extends InputNews {
   welcome: { guest: string; name: string; game: string };
   ticket: { ticket: string; seconds: number };
-  /** The first picture is showing. */
+  /** A picture is showing: the first, or the first after a time with none. */
   playing: undefined;
+  /** The picture's source changed, or the trouble with an SFU did. */
+  picture: Picture;
   /** Rights, seats, the picture's limit or the host's notice changed. */
   status: Status;
   /** Why the host did not do as asked. */
@@ -51,12 +54,14 @@ export class Client extends Emitter<ClientEvents> {
   readonly haptics: Haptics;
   private readonly life = new AbortController();
   private readonly media: Media;
+  private readonly switcher: Switcher;
   private readonly input: BrowserInput;
   private readonly identity: Identity;
   private connection?: Connection;
   private status = noStatus;
   private serial = 0;
   private measuring = false;
+  private hasPicture = false;
   private ceiling?: Ceiling;
   private maxBitrate: number;
   private monitor?: StatsMonitor;
@@ -66,6 +71,7 @@ export class Client extends Emitter<ClientEvents> {
     this.maxBitrate = options.maxBitrate ?? 0;
     this.identity = new Identity(new URL(".", options.url) + options.code.toUpperCase().replace(/\W/g, ""));
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
+    this.switcher = new Switcher(options.url, this.media, (picture) => this.onPicture(picture));
     this.haptics = new Haptics(options.motor, this.life.signal);
     this.input = new BrowserInput(
       options.video,
@@ -87,7 +93,12 @@ export class Client extends Emitter<ClientEvents> {
       this.end(window.RTCPeerConnection ? failures.noH264 : failures.noWebRTC);
       return;
     }
-    video.addEventListener("playing", () => this.emit("playing", undefined), { once: true, signal });
+    const onPlaying = () => {
+      if (this.hasPicture) return;
+      this.hasPicture = true;
+      this.emit("playing", undefined);
+    };
+    video.addEventListener("playing", onPlaying, { signal });
     this.connection = new Connection(
       { url, code, name, ticket, identity: this.identity },
       {
@@ -95,7 +106,7 @@ export class Client extends Emitter<ClientEvents> {
           this.ceiling = new Ceiling(peer, () => this.maxBitrate);
           this.measure(this.measuring);
         },
-        track: (track) => this.media.attach(track),
+        track: (track) => this.switcher.take("direct", track),
         packet: (packet) => this.input.receive(packet),
         message: (message) => this.onMessage(message),
         state: (state) => {
@@ -174,9 +185,23 @@ export class Client extends Emitter<ClientEvents> {
     this.monitor?.stop();
     this.monitor = undefined;
     this.measuring = on;
-    const peer = this.connection?.peer;
-    if (!on || !peer || peer.life.aborted) return;
-    this.monitor = new StatsMonitor(peer, this.options.video, (stats) => this.emit("stats", stats));
+    const source = this.measured();
+    if (!on || !source || source.life.aborted) return;
+    this.monitor = new StatsMonitor(source, this.options.video, (stats) => this.emit("stats", stats));
+  }
+
+  private measured(): Measured | undefined {
+    const { viewer, picture } = this.switcher;
+    if (!viewer || picture.from !== "sfu") return this.connection?.peer;
+    return { life: this.life.signal, sendControl: () => {}, pictureTotals: () => viewer.pictureTotals() };
+  }
+
+  private onPicture(picture: Picture): void {
+    if (this.life.signal.aborted) return;
+    if (picture.from === "none") this.hasPicture = false;
+    if (picture.from !== "direct") this.connection?.dropUnusedPeer();
+    this.measure(this.measuring);
+    this.emit("picture", picture);
   }
 
   private onMessage(message: HostMessage): void {
@@ -190,6 +215,8 @@ export class Client extends Emitter<ClientEvents> {
         if (message.serial <= this.serial) break;
         this.serial = message.serial;
         this.connection?.expectStream(message.stream === "direct");
+        this.switcher.want(message.stream, message.sfu);
+        if (this.switcher.picture.from !== "direct") this.connection?.dropUnusedPeer();
         this.setStatus(readStatus(message, this.status.guest));
         break;
       case "ticket":
@@ -214,7 +241,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.life.signal.aborted) return;
     this.life.abort();
     this.connection?.close(forGood);
-    this.media.detach();
+    this.switcher.close();
   }
 
   private end(failure: Failure): void {

@@ -60,9 +60,19 @@ export interface Place {
   ready: boolean;
 }
 
+/** Where a guest's picture comes from. With `none` they can still queue, and get one when they are next. */
+export type Stream = "direct" | "sfu" | "none";
+
+export interface SFU {
+  kind: "whep" | "livekit";
+  url: string;
+  token?: string;
+}
+
 export interface Status {
   /** This guest's ID. */
   guest: string;
+  stream: Stream;
   seats: Seat[];
   /** The guest waits to be admitted. */
   knocking: boolean;
@@ -76,6 +86,7 @@ export interface Status {
 
 export const noStatus: Status = {
   guest: "",
+  stream: "direct",
   rights: [],
   pads: [],
   seats: [],
@@ -88,17 +99,19 @@ export const noStatus: Status = {
 export interface HostStatus extends Partial<Omit<Status, "queue">> {
   serial: number;
   now: number;
-  stream: "direct" | "none";
+  stream: Stream;
+  sfu?: SFU;
   queue?: { place: number; answer_by?: number; ready?: boolean };
 }
 
 export function readStatus(
-  { now, queue, rights, pads, seats, knocking, limit, notice }: HostStatus,
+  { now, stream, queue, rights, pads, seats, knocking, limit, notice }: HostStatus,
   guest: string,
 ): Status {
   const here = (moment?: number) => moment && moment - now + Date.now();
   return {
     guest,
+    stream,
     rights: rights ?? [],
     pads: pads ?? [],
     seats: (seats ?? []).map((seat) => ({ ...seat, ends: here(seat.ends) })),

@@ -63,6 +63,9 @@ export class Connection {
   private watchdog?: Watchdog;
   private waitedMs = 0;
   private streamExpected = true;
+  /** A guest who had the socket alone waits for a generation, which is no reconnection. */
+  private steppingUp = false;
+  private wasConnected = false;
   private failedSetups = 0;
   /** How long the last generation took to open. Undefined until one has. */
   private setupMs?: number;
@@ -75,8 +78,8 @@ export class Connection {
       join: (attempt) => this.join(attempt),
       message: (message) => this.onSignal(message),
       lost: (count) => {
-        if (count >= failuresBeforeTelling || this.setupMs === undefined)
-          this.report(this.shown.reason ?? failures.noAnswer);
+        if (count >= failuresBeforeTelling || !this.wasConnected) this.report(this.shown.reason ?? failures.noAnswer);
+        else if (!this.streamExpected) this.report(this.shown.reason);
       },
     });
     // The socket comes first: its handshake runs while the browser starts WebRTC.
@@ -90,9 +93,22 @@ export class Connection {
     else this.signalling.send(message);
   }
 
-  /** While the host says that it will send no stream, waiting for one is no trouble. */
+  /** While the host says that it will send no stream, the socket is all the connection that there needs to be. */
   expectStream(expected: boolean): void {
+    const begins = expected && !this.streamExpected;
     this.streamExpected = expected;
+    if (!expected && this.signalling.up) this.show({ state: "connected" });
+    if (begins && !this.works) {
+      this.steppingUp = true;
+      this.askForOffer(this.generation + 1);
+    }
+  }
+
+  /** Closes the peer connection, unless the host means to send a stream on it. */
+  dropUnusedPeer(): void {
+    if (this.streamExpected) return;
+    this.peer?.close();
+    this.watchdog = undefined;
   }
 
   rename(name: string): void {
@@ -143,13 +159,16 @@ export class Connection {
   private tick(): void {
     const { watchdog } = this;
     if (!watchdog) {
-      if (this.signalling.up && this.streamExpected) this.waitedMs += tickMs;
+      if (!this.streamExpected) return;
+      if (this.signalling.up) this.waitedMs += tickMs;
       if (this.waitedMs >= this.patienceMs()) this.failSetup();
       return;
     }
     const wasSilent = watchdog.silent;
     watchdog.tick();
-    if (watchdog.stalled) this.rebuild();
+    if (!this.streamExpected) {
+      if (watchdog.silent || watchdog.stalled) this.dropUnusedPeer();
+    } else if (watchdog.stalled) this.rebuild();
     else if (watchdog.silent && !wasSilent) {
       this.report();
       this.signalling.refresh();
@@ -171,10 +190,15 @@ export class Connection {
     this.signalling.refresh();
   }
 
-  /** The socket is probably fine, so it is asked first. If it is not, the wait for the offer runs out. */
   private rebuild(generation = this.generation + 1): void {
-    this.awaitOffer();
+    this.watchdog = undefined;
     if (this.setupMs !== undefined) this.report(this.shown.reason);
+    this.askForOffer(generation);
+  }
+
+  /** The socket is probably fine, so it is asked first. If it is not, the wait for the offer runs out. */
+  private askForOffer(generation: number): void {
+    this.awaitOffer();
     if (this.signalling.up) this.signalling.send({ type: "ready", generation });
     else this.signalling.refresh();
   }
@@ -217,7 +241,8 @@ export class Connection {
 
   private onError(failure: Failure): void {
     if (failure.code === "host-closed") this.awaitOffer();
-    if (passing.includes(failure.code) || (this.setupMs !== undefined && passingOnceIn.includes(failure.code))) {
+    const wasIn = this.streamExpected ? this.setupMs !== undefined : this.wasConnected;
+    if (passing.includes(failure.code) || (wasIn && passingOnceIn.includes(failure.code))) {
       this.report(failure);
       this.signalling.fail();
     } else this.handlers.ended(failure);
@@ -225,10 +250,10 @@ export class Connection {
 
   /** The page is the polite end: whatever it was doing gives way to the host's offer. */
   private answer(offer: Offer): void {
-    if (this.generation > 0) {
+    if (this.generation > 0 || this.peer?.life.aborted) {
       this.peer?.close();
       this.peer = this.createPeer();
-      if (this.shown.state === "connected") this.show({ state: "reconnecting" });
+      if (this.shown.state === "connected" && !this.steppingUp) this.show({ state: "reconnecting" });
     }
     const peer = this.peer;
     [this.generation, this.watchdog, this.waitedMs] = [offer.generation, undefined, 0];
@@ -245,7 +270,7 @@ export class Connection {
       packet: (packet) => this.handlers.packet(packet),
       control: (message) => this.onMessage(message),
       open: () => {
-        [this.setupMs, this.failedSetups] = [Math.max(0, this.waitedMs), 0];
+        [this.setupMs, this.failedSetups, this.steppingUp] = [Math.max(0, this.waitedMs), 0, false];
         this.watchdog = new Watchdog(this.signalling.handshakeMs ?? 0);
         peer.sendControl({ type: "hello", protocol: protocolVersion, game: this.game });
         this.handlers.open(peer);
@@ -257,7 +282,8 @@ export class Connection {
       },
       broken: () => {
         peer.close();
-        if (this.watchdog) this.rebuild();
+        if (!this.streamExpected) this.dropUnusedPeer();
+        else if (this.watchdog) this.rebuild();
         // The host may be about to say why, or to offer another.
         else this.waitedMs = Math.max(this.waitedMs, this.patienceMs() - raiseIntervalMs - quickestSetupMs);
       },
@@ -267,11 +293,11 @@ export class Connection {
 
   /** Tells of trouble, unless play goes on regardless. */
   private report(reason?: Failure): void {
-    if (!this.works)
-      this.show({ state: this.setupMs === undefined && !reason ? "connecting" : "reconnecting", reason });
+    if (!this.works) this.show({ state: this.wasConnected || reason ? "reconnecting" : "connecting", reason });
   }
 
   private show(next: LinkState): void {
+    this.wasConnected ||= next.state === "connected";
     this.signalling.urgent = next.state !== "connected";
     if (next.state === this.shown.state && next.reason?.code === this.shown.reason?.code) return;
     this.shown = next;

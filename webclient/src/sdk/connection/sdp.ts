@@ -7,3 +7,10 @@ export function withStereo(sdp: string): string {
     return prefix + [...others, "stereo=1"].join(";");
   });
 }
+
+/** Gives picture and sound a stream ID each. With one between them, a browser delays the picture to match the sound. */
+export function withStreamsApart(sdp: string): string {
+  return sdp.replace(/^m=(\w+)(?:.*\r?\n(?!m=))*.*/gm, (section, kind: string) =>
+    section.replace(/^(a=msid:|a=ssrc:\d+ (?:msid|mslabel|cname):)\S+/gm, `$1${kind}`),
+  );
+}

@@ -27,8 +27,12 @@ export function isStandard(pad: Gamepad): boolean {
 }
 
 export function connectedPads(): Gamepad[] {
-  // Some browsers offer no pads at all on plain HTTP.
-  return [...(navigator.getGamepads?.() ?? [])].filter((pad): pad is Gamepad => !!pad && pad.connected !== false);
+  try {
+    return [...navigator.getGamepads()].filter((pad): pad is Gamepad => !!pad && pad.connected !== false);
+  } catch {
+    // Some browsers offer no pads on plain HTTP, and a page that embeds this one may forbid them.
+    return [];
+  }
 }
 
 /**

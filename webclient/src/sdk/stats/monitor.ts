@@ -5,6 +5,9 @@ import { type Stats, summarise, type Totals } from "./summary";
 
 const periodMs = 1000;
 
+/** A peer connection to the host, or a stand-in for an SFU, which answers no pings. */
+export type Measured = Pick<Peer, "life" | "sendControl" | "pictureTotals">;
+
 /** Measures the picture from its creation until `stop`. It is the page's only work for each frame. */
 export class StatsMonitor {
   private readonly clock = new HostClock();
@@ -14,7 +17,7 @@ export class StatsMonitor {
   private stopped = false;
 
   constructor(
-    private readonly peer: Peer,
+    private readonly peer: Measured,
     private readonly video: HTMLVideoElement,
     private readonly onStats: (stats: Stats) => void,
   ) {

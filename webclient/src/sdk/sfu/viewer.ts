@@ -1,0 +1,87 @@
+import type { SFU } from "../protocol";
+import type { Totals } from "../stats/summary";
+import { type Subscribe, troubles } from "./subscribe";
+
+const firstRetryMs = 500;
+const longestRetryMs = 4000;
+const checkMs = 1000;
+// These count checks. Even a still screen sends a frame within three.
+const startsWithin = 12;
+const stalledAfter = 4;
+
+export interface ViewerHandlers {
+  track(track: MediaStreamTrack): void;
+  /** Why there is no picture; undefined once it flows. Another attempt follows by itself. */
+  trouble(message: string | undefined): void;
+}
+
+/** Keeps a subscription to an SFU until `close`. */
+export class Viewer {
+  private attempt = new AbortController();
+  private picture?: RTCRtpReceiver;
+  private failures = 0;
+  private retry?: number;
+
+  /** `sfu` may be replaced, as its token is renewed. */
+  constructor(
+    public sfu: SFU,
+    private readonly subscribe: Subscribe,
+    private readonly handlers: ViewerHandlers,
+  ) {
+    this.open();
+  }
+
+  /** Undefined until the picture arrives. */
+  async pictureTotals(): Promise<Totals | undefined> {
+    const report = await this.picture?.getStats().catch(() => undefined);
+    return [...(report?.values() ?? [])].find(({ type }) => type === "inbound-rtp");
+  }
+
+  close(): void {
+    clearTimeout(this.retry);
+    this.attempt.abort();
+    this.picture = undefined;
+  }
+
+  private open(): void {
+    this.attempt = new AbortController();
+    const life = this.attempt.signal;
+    const fail = (message: string) => life.aborted || this.fail(message);
+    const receive = (receiver: RTCRtpReceiver) => {
+      if (life.aborted) return;
+      if (receiver.track.kind === "video") this.picture = receiver;
+      this.handlers.track(receiver.track);
+    };
+    let [answered, packets, silent] = [false, 0, 0];
+    const silence = () => {
+      if (packets > 0) return troubles.lost;
+      return answered ? troubles.noMedia : troubles.noAnswer(this.sfu.url);
+    };
+    // A browser takes far longer to call a dead server's connection failed.
+    const timer = setInterval(async () => {
+      const now = (await this.pictureTotals())?.packetsReceived;
+      if (life.aborted) return;
+      if (now && now !== packets) {
+        [packets, silent, this.failures] = [now, 0, 0];
+        this.handlers.trouble(undefined);
+      } else if (++silent >= (packets > 0 ? stalledAfter : startsWithin)) fail(silence());
+    }, checkMs);
+    life.addEventListener("abort", () => clearInterval(timer));
+    this.subscribe(this.sfu, { life, receive, lost: () => fail(troubles.lost) }).then(
+      () => (answered = true),
+      (error: Error) => fail(isMixedContent(this.sfu.url) ? troubles.insecure : error.message),
+    );
+  }
+
+  private fail(message: string): void {
+    this.close();
+    // At random, so that a whole audience does not come back in the same instant.
+    const waitMs = Math.min(firstRetryMs * 2 ** this.failures++, longestRetryMs) * (0.5 + Math.random() / 2);
+    this.retry = setTimeout(() => this.open(), waitMs);
+    this.handlers.trouble(message);
+  }
+}
+
+function isMixedContent(url: string): boolean {
+  return globalThis.location?.protocol === "https:" && /^(http|ws):\/\/(?!localhost\b|127\.|\[::1\])/.test(url);
+}
