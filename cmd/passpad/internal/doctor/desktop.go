@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
+	"log/slog"
+	"strings"
 	"sync/atomic"
 
 	"github.com/passpad/passpad/capture"
-	"github.com/passpad/passpad/driver"
-	"github.com/passpad/passpad/gamepad"
 )
 
 func checkDisplay(ctx context.Context) (string, error) {
@@ -20,23 +19,41 @@ func checkDisplay(ctx context.Context) (string, error) {
 	ctx, done := context.WithTimeout(ctx, patience)
 	defer done()
 	sink := &firstFrame{done: done}
-	if err := screen.StreamPictures(ctx, 60, sink); err != nil {
+	var remarks strings.Builder
+	if err := screen.StreamPictures(capture.WithLog(ctx, remarksLog(&remarks)), 60, sink); err != nil {
 		return "", err
 	}
-	size := sink.size.Load()
-	if size == nil {
-		return "", errors.New("the display sent no picture\nCheck that DISPLAY names a running X server on this machine")
+	found := sink.found.Load()
+	if found == nil {
+		return "", errors.New("the display sent no picture\n" + noPictureCure)
 	}
-	return fmt.Sprintf("grabbed a picture of %dx%d", size.X, size.Y), nil
+	return strings.TrimSpace(*found + "\n" + remarks.String()), nil
+}
+
+// remarksLog writes each entry as a line, without its time and level.
+func remarksLog(into *strings.Builder) *slog.Logger {
+	return slog.New(slog.NewTextHandler(into, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
+		switch a.Key {
+		case slog.TimeKey, slog.LevelKey:
+			return slog.Attr{}
+		case slog.MessageKey:
+			a.Key = "note"
+		}
+		return a
+	}}))
 }
 
 type firstFrame struct {
-	size atomic.Pointer[image.Point]
-	done func()
+	found atomic.Pointer[string]
+	done  func()
 }
 
 func (f *firstFrame) Frame(frame *capture.Frame) {
-	f.size.Store(&image.Point{frame.Width, frame.Height})
+	found := fmt.Sprintf("grabbed a picture of %dx%d", frame.Width, frame.Height)
+	if frame.Method != "" {
+		found += " by " + frame.Method
+	}
+	f.found.Store(&found)
 	frame.Release()
 	f.done()
 }
@@ -61,25 +78,9 @@ func checkSound(ctx context.Context) (string, error) {
 	case err != nil:
 		return "", err
 	case count.Load() < enough:
-		return "", errors.New("the default output sent no sound\nChoose a working one: pactl list short sinks, then pactl set-default-sink NAME")
+		return "", errors.New("the default output sent no sound\n" + noSoundCure)
 	case heard.Load():
 		return "recorded the default output, which is playing", nil
 	}
 	return "recorded the default output, which is silent now", nil
-}
-
-func checkPads(context.Context) (string, error) {
-	pads, err := driver.OpenPads()
-	if err != nil {
-		return "", err
-	}
-	pad, err := pads.Plug(1, func(driver.Feedback) {})
-	if err != nil {
-		return "", err
-	}
-	// Well inside any dead zone, since a running game may pick the pad up.
-	if err := errors.Join(pad.Apply(gamepad.State{LX: 100}), pad.Close()); err != nil {
-		return "", err
-	}
-	return "plugged, moved and unplugged a virtual controller", nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os/user"
 	"strings"
 	"time"
 )
@@ -20,6 +21,7 @@ type check struct {
 
 // Run reports each check to out as it ends, and returns an error if any failed.
 func Run(ctx context.Context, out io.Writer, listen, console string) error {
+	fmt.Fprintln(out, versions())
 	return report(ctx, out, []check{
 		{"display", checkDisplay},
 		{"sound", checkSound},
@@ -41,6 +43,9 @@ func report(ctx context.Context, out io.Writer, checks []check) error {
 		if err != nil {
 			verdict, found = "FAIL", err.Error()
 			failed++
+		}
+		if me, err := user.Current(); err == nil {
+			found = anonymous(found, me.HomeDir, me.Username)
 		}
 		fmt.Fprintf(out, "%-5s %-8s %s\n", verdict, check.name, strings.ReplaceAll(found, "\n", indent))
 	}

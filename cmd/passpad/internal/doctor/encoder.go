@@ -12,8 +12,7 @@ import (
 )
 
 // SlowBuild is what a build without the extlib tag says about itself.
-const SlowBuild = "this is the slow build: x264 without assembly, and portable colour conversion.\n" +
-	"For the fast one, use `make run`, or install libx264-dev and libyuv-dev and build with `-tags extlib`"
+const SlowBuild = "this is the slow build: x264 without assembly, and portable colour conversion.\n" + fastBuildCure
 
 func checkEncoder(context.Context) (string, error) {
 	at720, err := encodeRate(1280, 720)

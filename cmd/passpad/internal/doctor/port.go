@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
 	"github.com/passpad/passpad/internal/neterr"
 )
 
@@ -25,7 +27,8 @@ func checkPorts(listen, console string) (string, error) {
 		return "", portError("--console", err)
 	}
 	defer api.Close()
-	return fmt.Sprintf("opened %s (TCP and UDP) and %s; firewalls were not tested", listen, console), nil
+	found := fmt.Sprintf("opened %s (TCP and UDP) and %s; firewalls were not tested\n%s", listen, console, system.FirewallHint(listen))
+	return strings.TrimSpace(found), nil
 }
 
 func portError(flag string, err error) error {

@@ -1,0 +1,39 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+
+	"golang.org/x/sys/windows"
+
+	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/internal/win/xinput"
+)
+
+const (
+	noPictureCure = "Wake the monitor, and run passpad on the desktop itself, not as a service or through SSH"
+	noSoundCure   = "Choose a working one under Settings, System, Sound"
+	fastBuildCure = "`make windows` builds the fast one"
+)
+
+func systemName() string {
+	v := windows.RtlGetVersion()
+	name := fmt.Sprintf("Windows %d.%d.%d", v.MajorVersion, v.MinorVersion, v.BuildNumber)
+	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
+		name += " (Wine)"
+	}
+	if windows.GetCurrentProcessToken().IsElevated() {
+		name += " as administrator"
+	}
+	return name
+}
+
+func checkPads(ctx context.Context) (string, error) {
+	pads, err := driver.OpenPads()
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return readBack(ctx, pads, gameSide{xinput.Read, xinput.Rumble})
+}

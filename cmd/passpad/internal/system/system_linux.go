@@ -1,0 +1,44 @@
+package system
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+
+	"github.com/passpad/passpad/capture"
+)
+
+// StateHelp and ConfigHelp are the usual places, as the help shows them.
+const StateHelp, ConfigHelp = "~/.local/state/passpad", "~/.config/passpad/config.toml"
+
+// StateDir is the usual state folder.
+func StateDir() (string, error) {
+	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "passpad"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(home, ".local", "state", "passpad"), nil
+}
+
+// ReaderLeft reports whether a write failed because the other end of its pipe has closed.
+func ReaderLeft(err error) bool { return errors.Is(err, syscall.EPIPE) }
+
+// OwnsConsole is false: a terminal outlives the program.
+func OwnsConsole() bool { return false }
+
+// Browse opens a page in the user's browser.
+func Browse(url string) error { return exec.Command("xdg-open", url).Run() }
+
+// SharpenTimers has nothing to do.
+func SharpenTimers() (restore func()) { return func() {} }
+
+// KeepAwake returns source as it is.
+func KeepAwake(source capture.PictureSource) capture.PictureSource { return source }
+
+// FirewallHint is empty: most desktops let a port be reached, and none asks.
+func FirewallHint(string) string { return "" }
