@@ -8,6 +8,7 @@ import { outPath, program } from "../rig/paths.mjs";
 import { markdownTable } from "./figures.mjs";
 import { readChoices } from "./network/choices.mjs";
 import { buildBaseline, buildHubLoad, buildStock, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
+import { build as buildWindows } from "./suites/windows.mjs";
 import { watchStolenTime } from "./usage.mjs";
 
 const SUITES = readdirSync(new URL("suites", import.meta.url)).map((file) => basename(file, ".mjs"));
@@ -59,6 +60,7 @@ try {
     await buildBaseline();
     if (request.suites.includes("network")) await buildStock();
     if (request.suites.includes("hub")) await buildHubLoad();
+    if (request.suites.includes("windows")) await buildWindows();
     process.exitCode = restartIsolated();
   }
 } catch (error) {
