@@ -52,6 +52,7 @@ func GUID(name string, value any) Fact {
 }
 
 // Check fails the test for each fact that the headers contradict or do not know. It includes windows.h itself.
+// A header that is given as lines of C, in place of a name, declares what mingw-w64 lacks.
 func Check(t testing.TB, headers []string, facts ...Fact) {
 	t.Helper()
 	dir := t.TempDir()
@@ -77,7 +78,11 @@ func Check(t testing.TB, headers []string, facts ...Fact) {
 func source(headers []string, facts []Fact) []byte {
 	text := []byte("#define _WIN32_WINNT 0x0A00\n#define NTDDI_VERSION 0x0A00000B\n")
 	for _, header := range append([]string{"stddef.h", "winsock2.h", "windows.h", "initguid.h"}, headers...) {
-		text = fmt.Appendf(text, "#include <%s>\n", header)
+		if strings.Contains(header, "\n") {
+			text = append(text, header...)
+		} else {
+			text = fmt.Appendf(text, "#include <%s>\n", header)
+		}
 	}
 	for i, fact := range facts {
 		if fact.guid == "" {
