@@ -67,8 +67,9 @@ type Config struct {
 	// AwayTime is how long a guest who drops keeps their seat (30 s).
 	AwayTime time.Duration
 
-	// Warnings are shown in the console: what does not work on this machine, and the cure.
-	Warnings []string
+	// Warnings, if set, says what does not work on this machine now, each with its cure. The console shows them.
+	// It does not block, and may be called from any goroutine.
+	Warnings func() []string
 
 	// OnEvent gets each event in order, on a goroutine of its own, so that it cannot delay play.
 	OnEvent func(Event)

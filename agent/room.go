@@ -89,8 +89,11 @@ func (h *Host) Room() Room {
 	view := h.room.View()
 	now := Room{
 		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
-		Warnings: append([]string{}, h.cfg.Warnings...),
+		Warnings: []string{},
 		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules, Upload: h.upload(),
+	}
+	if h.cfg.Warnings != nil {
+		now.Warnings = append(now.Warnings, h.cfg.Warnings()...)
 	}
 	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
 	for i, pad := range h.input.Seats() {
