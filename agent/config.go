@@ -48,6 +48,10 @@ type Config struct {
 	// Preset is an x264 preset, or "auto" (the default) for the best that the CPU has room for.
 	Preset string
 
+	Audience Audience
+	// AllowOrigins are other sites whose pages may join, such as "https://example.com" or "https://*.example.com".
+	AllowOrigins []string
+
 	// Seats is how many can play at once (4).
 	Seats int
 	// HoldSeats of them are plugged from the start, for games that look for pads only once.
@@ -62,6 +66,10 @@ type Config struct {
 	KeepLinks bool
 	// AwayTime is how long a guest who drops keeps their seat (30 s).
 	AwayTime time.Duration
+
+	// Warnings, if set, says what does not work on this machine now, each with its cure. The console shows them.
+	// It does not block, and may be called from any goroutine.
+	Warnings func() []string
 
 	// OnEvent gets each event in order, on a goroutine of its own, so that it cannot delay play.
 	OnEvent func(Event)

@@ -77,7 +77,7 @@ func (r *Room) Return(id string) (Guest, error) {
 func (r *Room) Reclaim(id string) {
 	defer r.edit()()
 	for i, seat := range r.seats {
-		if seat.claimant == id && !seat.locked && r.byID[id] != nil {
+		if seat.claimant == id && seat.offered() && r.byID[id] != nil {
 			r.sit(i, id)
 		}
 	}

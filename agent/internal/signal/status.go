@@ -5,6 +5,7 @@ import "github.com/passpad/passpad/agent/internal/room"
 // How a guest gets the picture.
 const (
 	DirectStream = "direct"
+	SFUStream    = "sfu"
 	NoStream     = "none"
 )
 
@@ -15,6 +16,7 @@ type Status struct {
 	// Now is the clock that deadlines are on, in Unix milliseconds.
 	Now      int64       `json:"now"`
 	Stream   string      `json:"stream"`
+	SFU      SFU         `json:"sfu,omitzero"`
 	Knocking bool        `json:"knocking,omitempty"`
 	Queue    Place       `json:"queue,omitzero"`
 	Seats    []Seat      `json:"seats"`
@@ -24,6 +26,13 @@ type Status struct {
 	Notice   string      `json:"notice,omitempty"`
 }
 
+// SFU is where a viewer fetches the stream. Kind is "whep" or "livekit".
+type SFU struct {
+	Kind  string `json:"kind"`
+	URL   string `json:"url"`
+	Token string `json:"token,omitempty"`
+}
+
 // Seat says who holds one.
 type Seat struct {
 	Seat   int    `json:"seat"`
@@ -31,6 +40,8 @@ type Seat struct {
 	Guest  string `json:"guest,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Away   bool   `json:"away,omitempty"`
+	// Reserved says why a seat is not offered to guests.
+	Reserved string `json:"reserved,omitempty"`
 	// Ends is when the turn does, if someone waits for that.
 	Ends int64 `json:"ends,omitempty"`
 }

@@ -31,6 +31,7 @@ type State struct {
 	Alive     time.Time `json:"alive"`
 	Play      room.Code `json:"play"`
 	Watch     room.Code `json:"watch"`
+	Queue     room.Code `json:"queue"`
 	Moderator room.Code `json:"moderator"`
 	// Overlay outlives the links too, since it is written into the streamer's scenes.
 	Overlay room.Code `json:"overlay"`
@@ -52,7 +53,7 @@ func (s State) Resume(scope string, keep bool, now time.Time) State {
 	if stale && !keep || !s.Play.Valid() || !s.Watch.Valid() {
 		s = State{Play: room.NewCode(), Watch: room.NewCode(), Overlay: s.Overlay, Key: s.Key, Memory: room.Memory{Bans: s.Bans}, Reach: s.Reach}
 	}
-	for _, code := range []*room.Code{&s.Moderator, &s.Overlay} {
+	for _, code := range []*room.Code{&s.Queue, &s.Moderator, &s.Overlay} {
 		if !code.Valid() {
 			*code = room.NewCode()
 		}
@@ -94,10 +95,10 @@ func Save(dir string, state State) error {
 }
 
 func replace(dir string, state State) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := makePrivateFolder(dir); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, fileName+".*")
+	file, err := createPrivate(dir)
 	if err != nil {
 		return err
 	}
@@ -105,5 +106,5 @@ func replace(dir string, state State) error {
 	if err := errors.Join(json.NewEncoder(file).Encode(state), file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), filepath.Join(dir, fileName))
+	return rename(file.Name(), filepath.Join(dir, fileName))
 }

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"syscall"
+	"strings"
+
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
+	"github.com/passpad/passpad/internal/neterr"
 )
 
 // checkPorts holds all three at once, as the host does.
@@ -24,16 +27,17 @@ func checkPorts(listen, console string) (string, error) {
 		return "", portError("--console", err)
 	}
 	defer api.Close()
-	return fmt.Sprintf("opened %s (TCP and UDP) and %s; firewalls were not tested", listen, console), nil
+	found := fmt.Sprintf("opened %s (TCP and UDP) and %s; firewalls were not tested\n%s", listen, console, system.FirewallHint(listen))
+	return strings.TrimSpace(found), nil
 }
 
 func portError(flag string, err error) error {
 	cure := "Give " + flag + " an address of this machine"
 	switch {
-	case errors.Is(err, syscall.EADDRINUSE):
-		cure = "Stop the program that has the port (ss -tulpn names it), or give " + flag + " another"
-	case errors.Is(err, syscall.EACCES):
-		cure = "Give " + flag + " a port from 1024 up"
+	case errors.Is(err, neterr.InUse):
+		cure = "Stop the program that has the port (" + neterr.Lister + " names it), or give " + flag + " another"
+	case errors.Is(err, neterr.Denied):
+		cure = "Give " + flag + " " + neterr.Allowed + ": " + neterr.WhyDenied
 	}
 	return fmt.Errorf("%w\n%s", err, cure)
 }
