@@ -21,7 +21,7 @@ type hostFlags struct {
 	Audience    audienceFlags `embed:"" group:"An audience (see docs/audience.md):"`
 	AllowOrigin []string      `placeholder:"URL" help:"Let pages on this site join with the client SDK. Repeat it for each."`
 	Voice       micFlags      `embed:""`
-	Config      string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (~/.config/passpad/config.toml)."`
+	Config      string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (${config_file})."`
 	Source      source        `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
 	FPS         frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight   height        `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
@@ -33,10 +33,11 @@ type hostFlags struct {
 	HoldSeats   heldSeats     `placeholder:"N" help:"Plug this many pads at once, for games that look only when they start (0)."`
 	Allow       rights        `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`
 	Pads        padMode       `default:"auto" placeholder:"auto|log|off" help:"Make virtual controllers, report each pad state as an event, or neither (${default})."`
-	StateDir    string        `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (~/.local/state/passpad)."`
+	StateDir    string        `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (${state_dir})."`
 	KeepLinks   bool          `help:"Reuse the saved links even after ten minutes down, or for another source."`
 	AwayTime    span          `default:"30s" placeholder:"T" help:"How long a guest who drops keeps their seat (${default})."`
 	Game        string        `placeholder:"NAME" help:"What guests are told that they are playing."`
+	Open        bool          `help:"Open the console in the browser."`
 	JSON        bool          `help:"Standard output carries one event a line, and nothing else."`
 }
 

@@ -7,12 +7,12 @@ import (
 	"io"
 	"os"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
 	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
 )
 
@@ -47,6 +47,7 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer setup.close()
+	defer system.SharpenTimers()()
 
 	var host atomic.Pointer[agent.Host]
 	view := c.openView(setup.share, func() agent.Room { return host.Load().Room() })
@@ -60,6 +61,9 @@ func (c *hostCommand) Run(ctx context.Context) error {
 	cue := newGameCue(setup.config.HoldSeats)
 	setup.config.OnEvent = func(event agent.Event) {
 		cue.hear(event)
+		if ready, ok := event.(agent.ReadyEvent); ok && c.Flags.Open {
+			go browse(ready.Console, view.Note) // not waited for: a browser that was not yet running may never return
+		}
 		if err := view.Event(event); err != nil {
 			stop(outputError{err})
 		}
@@ -87,10 +91,16 @@ func (c *hostCommand) Run(ctx context.Context) error {
 		return err
 	}
 	// A reader that has had enough, as head has, is no failure.
-	if err, ok := errors.AsType[outputError](context.Cause(ctx)); ok && !errors.Is(err.error, syscall.EPIPE) {
+	if err, ok := errors.AsType[outputError](context.Cause(ctx)); ok && !system.ReaderLeft(err.error) {
 		return fmt.Errorf("stopped, because the output cannot be written: %w", err)
 	}
 	return nil
+}
+
+func browse(console string, note func(string)) {
+	if err := system.Browse(console); err != nil {
+		note(fmt.Sprintf("Warning: no browser opened: %v. Open the console's link yourself.", err))
+	}
 }
 
 type outputError struct{ error }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/hub"
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
 )
 
 // hubGCPercent trades a little CPU for memory. A hub's is mostly its sockets' buffers and stacks, which Go's default
@@ -50,7 +51,7 @@ Examples:
 
 func (c *hubCommand) Run(ctx context.Context) error {
 	if c.StateDir == "" && c.Domain != "" && c.TLSCert == "" {
-		dir, err := defaultStateDir()
+		dir, err := system.StateDir()
 		if err != nil {
 			return fmt.Errorf("there is no folder for the certificate: %w; name one with --state-dir", err)
 		}

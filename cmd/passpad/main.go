@@ -12,6 +12,9 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	kongcompletion "github.com/jotaen/kong-completion"
+
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
 )
 
 const (
@@ -23,6 +26,9 @@ type commands struct {
 	Host   hostCommand   `cmd:"" help:"Share a game, a window, the screen or the demo, and print the links."`
 	Doctor doctorCommand `cmd:"" help:"Check display, sound, encoder speed, pad driver and ports."`
 	Hub    hubCommand    `cmd:"" help:"Run a public meeting point, for hosts that have no open port."`
+
+	Version    versionCommand            `cmd:"" help:"Name the commit and the encoder."`
+	Completion kongcompletion.Completion `cmd:"" help:"Set up tab completion for bash, zsh or fish."`
 }
 
 const description = `Share a game: guests open a link and hold the next controller.
@@ -35,8 +41,17 @@ Examples:
 	passpad host --help           all flags, and more examples
 	passpad doctor                find out what is missing`
 
+var places = kong.Vars{"state_dir": system.StateHelp, "config_file": system.ConfigHelp}
+
+// doubleClicked means that the program has no arguments, and a console that closes with it.
+var doubleClicked = len(os.Args) == 1 && system.OwnsConsole()
+
 func main() {
-	command, err := parse(os.Args[1:])
+	args := os.Args[1:]
+	if doubleClicked {
+		args = []string{"host", "--source", sourceNone, "--open"}
+	}
+	command, err := parse(args)
 	if err != nil {
 		exit(exitUsage, fmt.Errorf("%w\nSee passpad --help, or passpad host --help", err))
 	}
@@ -59,7 +74,7 @@ func parse(args []string) (*kong.Context, error) {
 		}
 		args, parsed.Host.game = args[:at], args[at+1:]
 	}
-	return kong.Must(&parsed, kong.Name("passpad"), kong.Description(description)).Parse(args)
+	return kong.Must(&parsed, kong.Name("passpad"), kong.Description(description), places).Parse(args)
 }
 
 // untilSignal ends when the program is asked to stop. Further signals are absorbed, since shells and
@@ -77,5 +92,9 @@ func untilSignal() (context.Context, context.CancelFunc) {
 
 func exit(status int, err error) {
 	fmt.Fprintln(os.Stderr, "passpad:", err)
+	if doubleClicked {
+		fmt.Fprintln(os.Stderr, "Press Enter to close this window.")
+		_, _ = fmt.Scanln()
+	}
 	os.Exit(status)
 }

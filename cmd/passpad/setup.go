@@ -10,6 +10,7 @@ import (
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/cmd/passpad/internal/doctor"
 	"github.com/passpad/passpad/cmd/passpad/internal/share"
+	"github.com/passpad/passpad/cmd/passpad/internal/system"
 	"github.com/passpad/passpad/cmd/passpad/internal/terminal"
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/encode"
@@ -58,7 +59,7 @@ func prepare(flags hostFlags, game ...string) (*setup, error) {
 		s.note("Warning: " + doctor.SlowBuild)
 	}
 	if s.config.StateDir == "" {
-		dir, err := defaultStateDir()
+		dir, err := system.StateDir()
 		if err != nil {
 			s.note(fmt.Sprintf("Warning: the links will not survive a restart: %v. Set --state-dir.", err))
 		}
@@ -73,6 +74,10 @@ func prepare(flags hostFlags, game ...string) (*setup, error) {
 		return nil, err
 	}
 	s.config.Sound = flags.Voice.mix(s.config.Sound)
+	s.config.Pictures = system.KeepAwake(s.config.Pictures)
+	if hint := system.FirewallHint(s.config.Listen); hint != "" {
+		s.note("Note: " + hint)
+	}
 	return s, nil
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"reflect"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ func TestSaveIsPrivateAndLeavesOneFile(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(got, want) || len(files) != 1 {
 		t.Fatalf("got %v, %v in %v", got, err, files)
 	}
-	if info, _ := files[0].Info(); info.Mode().Perm() != 0o600 {
+	if info, _ := files[0].Info(); info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("mode %v", info.Mode())
 	}
 }

@@ -23,7 +23,7 @@ var (
 		`prismlauncher|minecraft-launcher|epicgameslauncher|galaxyclient|zenity)$`)
 	// outsiderNames are what a game opens a link or a folder with. They and their children are not the game.
 	outsiderNames = regexp.MustCompile(`^(xdg-open|gio|kde-open\d?|exo-open|firefox(-esr|-bin)?|chrome|chromium(-browser)?|brave|` +
-		`msedge|opera|vivaldi-bin|epiphany|nautilus|dolphin|thunar|nemo|caja|pcmanfm|discord)$`)
+		`msedge|opera|vivaldi-bin|epiphany|nautilus|dolphin|thunar|nemo|caja|pcmanfm|explorer|discord)$`)
 	steamLaunch = regexp.MustCompile(`(?:steam://(?:rungameid|run|launch)/|-applaunch )(\d+)`)
 )
 

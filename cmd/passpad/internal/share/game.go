@@ -83,8 +83,7 @@ func (g *game) start(log string) (exited <-chan error, err error) {
 	mark := rand.Text()
 	family := newFamily(systemProcesses{}, g.program(), g.args, files, mark, time.Now())
 	cmd := &exec.Cmd{Path: g.path, Args: g.args, Stdout: output, Stderr: output, Env: gameEnvironment(os.Environ(), mark)}
-	detach(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := startDetached(cmd); err != nil {
 		return nil, fmt.Errorf("cannot start the game: %w. Check that it runs from this terminal", err)
 	}
 	family.started(cmd.Process.Pid)

@@ -27,8 +27,8 @@ type processTable interface {
 }
 
 // runners are the programs that only run another, and so say nothing of what a process is.
-var runners = regexp.MustCompile(`^((ba|da|z|k|fi)?sh|busybox|python[\d.]*|node(js)?|perl[\d.]*|ruby[\d.]*|java|mono|dotnet|` +
-	`env|nice|nohup|setsid|timeout|flock|sudo|flatpak|snap|bwrap|systemd|wine(64)?(-preloader)?)$`)
+var runners = regexp.MustCompile(`(?i)^((ba|da|z|k|fi)?sh|busybox|python[\d.]*|node(js)?|perl[\d.]*|ruby[\d.]*|java|mono|dotnet|` +
+	`env|nice|nohup|setsid|timeout|flock|sudo|flatpak|snap|bwrap|systemd|wine(64)?(-preloader)?|cmd|powershell|pwsh|javaw|pythonw)(\.exe)?$`)
 
 // programOf takes an executable and its arguments. resolve gives the real path of a file, or "" if there is none.
 func programOf(executable string, args []string, resolve func(string) string) string {

@@ -53,5 +53,8 @@ func (systemProcesses) look(pid int) (p process, ok bool) {
 	return p, true
 }
 
-// detach gives the game a session of its own: it cannot touch the terminal, and Ctrl-C there does not end it.
-func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+// startDetached gives the game a session of its own: it cannot touch the terminal, and Ctrl-C there does not end it.
+func startDetached(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	return cmd.Start()
+}

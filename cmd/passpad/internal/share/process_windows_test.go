@@ -1,0 +1,85 @@
+package share
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/passpad/passpad/internal/rig"
+)
+
+// The test's own program plays the launcher and the game.
+func TestGameOutlivesItsLauncher(t *testing.T) {
+	again := []string{os.Args[0], "-test.run=^" + t.Name() + "$"}
+	switch os.Getenv("ROLE") {
+	case "launcher":
+		t.Setenv("ROLE", "game")
+		cmd := exec.Command(again[0], again[1:]...)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		fmt.Println(cmd.Process.Pid)
+		return
+	case "game":
+		time.Sleep(time.Hour)
+	}
+
+	t.Setenv("ROLE", "launcher")
+	g, err := findGame(again)
+	if err != nil {
+		t.Fatal(err)
+	}
+	log := filepath.Join(t.TempDir(), "game.log")
+	exited, err := g.start(log)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = <-exited
+	said, _ := os.ReadFile(log)
+	first, _, _ := strings.Cut(string(said), "\n")
+	pid, _ := strconv.Atoi(first)
+	if err != nil || pid == 0 {
+		t.Fatalf("the launcher ended with %v, and said %q", err, said)
+	}
+	if orphan, err := os.FindProcess(pid); err == nil {
+		t.Cleanup(func() { _ = orphan.Kill(); _, _ = orphan.Wait() })
+	}
+	t.Setenv("ROLE", "game")
+	other := exec.Command(again[0], again[1:]...)
+	rig.Start(t, other)
+	t.Cleanup(func() { _ = other.Process.Kill() })
+
+	if !g.plays(pid) || g.plays(other.Process.Pid) || g.plays(os.Getpid()) {
+		t.Errorf("taken for the game: the orphan %v, another copy %v, this test %v", g.plays(pid), g.plays(other.Process.Pid), g.plays(os.Getpid()))
+	}
+	table := systemProcesses{}
+	if p, _ := table.look(other.Process.Pid); p.parent != os.Getpid() || p.program != realFile(again[0]) || !slices.Contains(table.list(), p.pid) {
+		t.Errorf("a child of %d that runs %s looks like %+v", os.Getpid(), realFile(again[0]), p)
+	}
+}
+
+func TestSteamAppOf(t *testing.T) {
+	library := filepath.Join(t.TempDir(), "SteamApps")
+	if err := os.Mkdir(library, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for id, folder := range map[string]string{"10": "Super Tux", "20": "Shared", "30": "Shared"} {
+		manifest := "\"AppState\"\r\n{\r\n\t\"installdir\"\t\t\"" + folder + "\"\r\n}\r\n"
+		if err := os.WriteFile(filepath.Join(library, "appmanifest_"+id+".acf"), []byte(manifest), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for program, want := range map[string]string{
+		`common\super tux\bin\game.exe`: "10", `common\Super\game.exe`: "", `common\Shared\game.exe`: "", `..\steam.exe`: "",
+	} {
+		if got := steamAppOf(filepath.Join(library, program)); got != want {
+			t.Errorf("%s: got %q, want %q", program, got, want)
+		}
+	}
+}
