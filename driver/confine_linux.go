@@ -12,12 +12,6 @@ import (
 	"github.com/passpad/passpad/internal/x11"
 )
 
-// Target is one window of one process.
-type Target struct {
-	Window uint64
-	PID    int
-}
-
 // OpenWindowKeyboard is [OpenKeyboard] for one window. A key is dropped unless the window has the focus at that
 // moment, and so are desktop shortcuts. A held key does not repeat.
 func OpenWindowKeyboard(display string, target Target) (Keyboard, error) {

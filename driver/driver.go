@@ -49,3 +49,9 @@ type Mouse interface {
 	// Close releases every button that is still down.
 	Close() error
 }
+
+// Target is one window of one process.
+type Target struct {
+	Window uint64
+	PID    int
+}

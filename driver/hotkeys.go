@@ -1,6 +1,12 @@
 package driver
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
+
+// ErrNoDisplay says that there is no desktop on which to watch for keys.
+var ErrNoDisplay = errors.New("there is no display")
 
 // HotkeyNames are the keys that can follow Ctrl+Alt, beside the letters and digits. The F keys, Backspace, Delete
 // and the arrows are left out because desktops act on them.

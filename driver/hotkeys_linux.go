@@ -21,9 +21,6 @@ const (
 	xtestKeyboard = 5
 )
 
-// ErrNoDisplay says that there is no desktop on which to watch for keys.
-var ErrNoDisplay = errors.New("there is no display")
-
 // Hotkeys watches a display for Ctrl+Alt combinations. It reads XInput's raw events, which come whatever has the
 // focus or has grabbed the keyboard, and takes no key away from the program in front.
 type Hotkeys struct {

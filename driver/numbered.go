@@ -7,6 +7,14 @@ type NumberedPads interface {
 	// Players returns how many players there can be, and which of them, counted from 1, are the streamer's.
 	// It may take milliseconds, and is safe to call beside Plug.
 	Players() (limit int, local []int)
-	// KeepPlayerOne makes player 1 the streamer's even while they have no controller. It comes before any Plug.
-	KeepPlayerOne()
+}
+
+// KeepPlayerOne makes player 1 the streamer's even while they have no controller. It comes before any Plug, and
+// reports whether these pads can do it, as those on Windows can.
+func KeepPlayerOne(pads Pads) bool {
+	keeper, ok := pads.(interface{ KeepPlayerOne() })
+	if ok {
+		keeper.KeepPlayerOne()
+	}
+	return ok
 }

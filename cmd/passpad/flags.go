@@ -14,31 +14,32 @@ import (
 
 // hostFlags holds only checked values: each type refuses bad text, and kong adds the flag's name.
 type hostFlags struct {
-	Addresses   addressFlags  `embed:""`
-	Reach       reachFlags    `embed:"" group:"Guests on other networks (see docs/internet.md):"`
-	Rules       ruleFlags     `embed:"" group:"Who plays (see docs/turns.md):"`
-	Keys        keyFlags      `embed:"" group:"Keys that work with the game in front; each is Ctrl+Alt and a key, or off:"`
-	Audience    audienceFlags `embed:"" group:"An audience (see docs/audience.md):"`
-	AllowOrigin []string      `placeholder:"URL" help:"Let pages on this site join with the client SDK. Repeat it for each."`
-	Voice       micFlags      `embed:""`
-	Config      string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (${config_file})."`
-	Source      source        `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
-	FPS         frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
-	MaxHeight   height        `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
-	MinHeight   height        `placeholder:"N" help:"Least picture height on a thin link; below it, frame rate falls (270)."`
-	MaxBitrate  bitrate       `default:"15M" placeholder:"R" help:"Most bits a second of picture for each guest: 6M, 800k (${default})."`
-	Uplink      uplinkRate    `placeholder:"RATE" help:"Most bits a second for all guests together, players first: 20M (no limit)."`
-	Preset      preset        `default:"auto" placeholder:"P" help:"An x264 preset, or the best that the CPU has room for (${default})."`
-	Seats       seatCount     `default:"4" placeholder:"N" help:"How many can play at once (${default})."`
-	HoldSeats   heldSeats     `placeholder:"N" help:"Plug this many pads at once, for games that look only when they start (0)."`
-	Allow       rights        `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`
-	Pads        padMode       `default:"auto" placeholder:"auto|log|off" help:"Make virtual controllers, report each pad state as an event, or neither (${default})."`
-	StateDir    string        `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (${state_dir})."`
-	KeepLinks   bool          `help:"Reuse the saved links even after ten minutes down, or for another source."`
-	AwayTime    span          `default:"30s" placeholder:"T" help:"How long a guest who drops keeps their seat (${default})."`
-	Game        string        `placeholder:"NAME" help:"What guests are told that they are playing."`
-	Open        bool          `help:"Open the console in the browser."`
-	JSON        bool          `help:"Standard output carries one event a line, and nothing else."`
+	Addresses     addressFlags  `embed:""`
+	Reach         reachFlags    `embed:"" group:"Guests on other networks (see docs/internet.md):"`
+	Rules         ruleFlags     `embed:"" group:"Who plays (see docs/turns.md):"`
+	Keys          keyFlags      `embed:"" group:"Keys that work with the game in front; each is Ctrl+Alt and a key, or off:"`
+	Audience      audienceFlags `embed:"" group:"An audience (see docs/audience.md):"`
+	AllowOrigin   []string      `placeholder:"URL" help:"Let pages on this site join with the client SDK. Repeat it for each."`
+	Voice         micFlags      `embed:""`
+	Config        string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (${config_file})."`
+	Source        source        `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
+	FPS           frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
+	MaxHeight     height        `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`
+	MinHeight     height        `placeholder:"N" help:"Least picture height on a thin link; below it, frame rate falls (270)."`
+	MaxBitrate    bitrate       `default:"15M" placeholder:"R" help:"Most bits a second of picture for each guest: 6M, 800k (${default})."`
+	Uplink        uplinkRate    `placeholder:"RATE" help:"Most bits a second for all guests together, players first: 20M (no limit)."`
+	Preset        preset        `default:"auto" placeholder:"P" help:"An x264 preset, or the best that the CPU has room for (${default})."`
+	Seats         seatCount     `default:"4" placeholder:"N" help:"How many can play at once (${default})."`
+	HoldSeats     heldSeats     `placeholder:"N" help:"Plug this many pads at once, for games that look only when they start (0)."`
+	KeepPlayerOne bool          `help:"On Windows, leave player 1 to you even while you have no controller plugged in."`
+	Allow         rights        `default:"pad" placeholder:"LIST" help:"What the play link grants: any of pad,keyboard,mouse (${default})."`
+	Pads          padMode       `default:"auto" placeholder:"auto|log|off" help:"Make virtual controllers, report each pad state as an event, or neither (${default})."`
+	StateDir      string        `type:"path" placeholder:"DIR" help:"Keeps what survives a restart (${state_dir})."`
+	KeepLinks     bool          `help:"Reuse the saved links even after ten minutes down, or for another source."`
+	AwayTime      span          `default:"30s" placeholder:"T" help:"How long a guest who drops keeps their seat (${default})."`
+	Game          string        `placeholder:"NAME" help:"What guests are told that they are playing."`
+	Open          bool          `help:"Open the console in the browser."`
+	JSON          bool          `help:"Standard output carries one event a line, and nothing else."`
 }
 
 type (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/passpad/passpad/agent"
@@ -23,6 +24,8 @@ type setup struct {
 	notes  []string
 	show   func(string)
 	shared *share.Share
+	// padWarning may come late: the pads are opened when something other than the demo is first shared.
+	padWarning atomic.Pointer[string]
 }
 
 func prepare(flags hostFlags, game ...string) (*setup, error) {
@@ -84,12 +87,13 @@ func prepare(flags hostFlags, game ...string) (*setup, error) {
 func (s *setup) openShare(flags hostFlags, game []string) (err error) {
 	s.shared, err = share.New(share.Config{
 		Game: game, StateDir: s.config.StateDir, Note: s.note,
-		OpenPads: func() driver.Pads { return s.openPads(flags.Pads) },
+		OpenPads: func() driver.Pads { return s.openPads(flags) },
 	})
 	if err != nil {
 		return err
 	}
 	s.shared.Wire(&s.config)
+	s.config.Warnings = s.warnings
 	source, err := s.choose(flags.Source, len(game) > 0)
 	if err != nil {
 		s.close()
@@ -132,16 +136,28 @@ func (s *setup) choose(wanted source, hasGame bool) (agent.Source, error) {
 	return s.shared.Choose(cmp.Or(wanted.String(), share.Screen))
 }
 
-func (s *setup) openPads(mode padMode) driver.Pads {
-	if mode != padsAuto {
+func (s *setup) openPads(flags hostFlags) driver.Pads {
+	if flags.Pads != padsAuto {
 		return nil
 	}
 	pads, err := driver.OpenPads()
 	if err != nil {
-		s.note(fmt.Sprintf("Warning: guests' pads will not reach the game: %v", err))
+		warning := fmt.Sprintf("pads will not reach the game: %v", err)
+		s.note("Warning: guests' " + warning)
+		s.padWarning.Store(new("Guests' " + warning))
 		return nil
 	}
+	if flags.KeepPlayerOne && !driver.KeepPlayerOne(pads) {
+		s.note("Note: --keep-player-one works only on Windows. Here, plug your controller in before a guest's first input.")
+	}
 	return pads
+}
+
+func (s *setup) warnings() []string {
+	if warning := s.padWarning.Load(); warning != nil {
+		return []string{*warning}
+	}
+	return nil
 }
 
 func (s *setup) note(text string) {

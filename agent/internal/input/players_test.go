@@ -16,7 +16,6 @@ import (
 type fourPlayers struct{ local atomic.Pointer[[]int] }
 
 func (*fourPlayers) Plug(int, func(driver.Feedback)) (driver.Pad, error) { return nil, nil }
-func (*fourPlayers) KeepPlayerOne()                                      {}
 func (f *fourPlayers) Players() (int, []int)                             { return 4, *f.local.Load() }
 
 func TestSeatsFollowTheStreamersControllers(t *testing.T) {

@@ -59,13 +59,14 @@ func (p *Pad) Close() error {
 
 func (p *Pad) run(ctx context.Context, place turn) {
 	defer close(p.done)
+	defer p.pads.forget(p)
 	for {
 		port, err := p.pads.connect(ctx, p, place)
 		if err == nil {
 			p.fail(nil)
 			err = p.serve(ctx, port)
 		} else if ctx.Err() != nil {
-			err = nil
+			return
 		}
 		p.pads.forget(p)
 		if p.fail(err); !sleep(ctx, replugPause) {

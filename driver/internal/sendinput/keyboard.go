@@ -13,6 +13,8 @@ const repeatDelay, repeatEvery = 500 * time.Millisecond, 33 * time.Millisecond
 
 // Keyboard presses keys by their place, and repeats the last one while it is held.
 type Keyboard struct {
+	once bool // no key repeats
+
 	mu        sync.Mutex
 	keys      held[gamepad.Key]
 	last      gamepad.Key
@@ -43,7 +45,7 @@ func (k *Keyboard) SetKey(key gamepad.Key, down bool) error {
 	}
 	release := press
 	release.flags |= keyUp
-	if err := k.keys.press(key, keyEvent(press), keyEvent(release)); err != nil {
+	if err := k.keys.press(key, keyEvent(press), keyEvent(release)); err != nil || k.once {
 		return err
 	}
 	k.last, k.lastPress = key, keyEvent(press)

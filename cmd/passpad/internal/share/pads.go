@@ -2,6 +2,7 @@ package share
 
 import (
 	"errors"
+	"math"
 	"sync"
 
 	"github.com/passpad/passpad/driver"
@@ -38,6 +39,17 @@ func (p *pads) Plug(seat int, feedback func(driver.Feedback)) (driver.Pad, error
 	}
 	p.seats[pad] = struct{}{}
 	return pad, nil
+}
+
+// Players makes these [driver.NumberedPads], with no limit unless they lead to some.
+func (p *pads) Players() (limit int, local []int) {
+	p.mu.Lock()
+	numbered, ok := p.to.(driver.NumberedPads)
+	p.mu.Unlock()
+	if !ok {
+		return math.MaxInt, nil
+	}
+	return numbered.Players()
 }
 
 // lead redirects every seat. Muted pads are plugged, but stay neutral.

@@ -1,0 +1,97 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/passpad/passpad/driver/internal/rawkeys"
+	"github.com/passpad/passpad/driver/internal/sendinput"
+)
+
+// longestRepeatGap is more than the longest that Windows can be set to wait before it repeats a key.
+const longestRepeatGap = 1100 * time.Millisecond
+
+const vkControl, vkAlt = 0x11, 0x12
+
+var virtualKeyNames = map[uint16]string{
+	vkControl: keyCtrl, vkAlt: keyAlt,
+	' ': "space", 0x13: "pause", 0x2d: "insert", 0x24: "home", 0x23: "end", 0x21: "pageup", 0x22: "pagedown",
+	0x03: "pause", // which is Break under Ctrl
+}
+
+// Hotkeys watches the desktop for Ctrl+Alt combinations. It reads Raw Input, which comes whatever is in front, and
+// neither delays a key nor takes it away from the game.
+type Hotkeys struct{ keys *rawkeys.Reader }
+
+// OpenHotkeys starts to gather keys; Windows has no displays to name. A process can have only one.
+func OpenHotkeys(string) (*Hotkeys, error) {
+	keys, err := rawkeys.Open()
+	if err != nil {
+		return nil, fmt.Errorf("this desktop does not report keys (%w); use the console", err)
+	}
+	return &Hotkeys{keys}, nil
+}
+
+// HotkeysCaveat says when the keys go unseen on this desktop, or is empty.
+func HotkeysCaveat() string {
+	if rawkeys.SeesEveryProgram() {
+		return ""
+	}
+	return "the global keys go unseen while a program that runs as administrator is in front, unless passpad runs so too"
+}
+
+// Watch calls pressed once for each key that goes down under Ctrl and Alt: with a lower-case letter, a digit or one
+// of [HotkeyNames]. It returns nil once ctx ends, and cannot be called again.
+func (h *Hotkeys) Watch(ctx context.Context, pressed func(key string)) error {
+	defer h.Close()
+	defer context.AfterFunc(ctx, h.keys.Close)()
+	follower := keyFollower{isDown: sendinput.IsDown}
+	for key := range h.keys.Keys() {
+		if name, ok := follower.complete(key, time.Now()); ok {
+			pressed(name)
+		}
+	}
+	return nil
+}
+
+// Close stops the gathering.
+func (h *Hotkeys) Close() error {
+	h.keys.Close()
+	return nil
+}
+
+// keyFollower finds combinations in Raw Input.
+type keyFollower struct {
+	isDown func(virtualKey uint16) bool
+	chords chords
+	last   rawkeys.Key
+	lastAt time.Time
+}
+
+func (f *keyFollower) complete(key rawkeys.Key, now time.Time) (name string, ok bool) {
+	// The right Alt is AltGr in many layouts, where it comes with a Ctrl and types letters.
+	if key.Extra == sendinput.Mark || key.Virtual == vkAlt && key.Extended {
+		return "", false
+	}
+	lull := now.Sub(f.lastAt) > longestRepeatGap
+	repeated := key == f.last && !lull
+	if f.last, f.lastAt = key, now; repeated {
+		return "", false
+	}
+	if lull {
+		// Releases go unseen behind the lock screen, so after Ctrl+Alt+Delete both would stay down.
+		f.chords.modifiers = slices.DeleteFunc(f.chords.modifiers, func(held keyStroke) bool { return !f.isDown(uint16(held.code)) })
+	}
+	stroke := keyStroke{code: uint32(key.Virtual), name: virtualKeyNames[key.Virtual], down: key.Down, injected: key.Injected}
+	switch {
+	case key.Extended:
+		stroke.code |= 1 << 16 // tells the two Ctrl keys apart
+	case 'A' <= key.Virtual && key.Virtual <= 'Z':
+		stroke.name = string(rune(key.Virtual - 'A' + 'a'))
+	case '0' <= key.Virtual && key.Virtual <= '9':
+		stroke.name = string(rune(key.Virtual))
+	}
+	return stroke.name, f.chords.complete(stroke)
+}

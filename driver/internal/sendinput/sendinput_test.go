@@ -1,0 +1,147 @@
+package sendinput
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/passpad/passpad/gamepad"
+)
+
+const keyW, keyS = 17, 31
+
+// fake is a desktop with one window, for what Wine cannot stage.
+type fake struct {
+	mu   sync.Mutex
+	sent []input
+
+	bounds                 image.Rectangle
+	refuses, swapped, menu bool
+}
+
+func (f *fake) send(event input) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.refuses {
+		return os.ErrPermission
+	}
+	f.sent = append(f.sent, event)
+	return nil
+}
+
+func (*fake) virtualKey(scancode) uint16 { return 0 }
+func (f *fake) desktop() image.Rectangle { return f.bounds }
+func (f *fake) leftHanded() bool         { return f.swapped }
+func (*fake) inFront() bool              { return true }
+func (f *fake) inMenu() bool             { return f.menu }
+func (f *fake) area() image.Rectangle    { return f.bounds }
+func (*fake) showsAt(image.Point) bool   { return true }
+func (*fake) pointer() image.Point       { return image.Point{} }
+func (*fake) warp(image.Point)           {}
+func (*fake) modifiers() Modifiers       { return Modifiers{} }
+
+// expect takes keys as scancodes with + for down and - for up, and the mouse's events as their flags.
+func (f *fake) expect(t *testing.T, want string) {
+	t.Helper()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var got []string
+	for _, event := range f.sent {
+		if key := event.key(); event.kind == inputKeyboard {
+			got = append(got, fmt.Sprintf("%c%x", "+ -"[key.flags&keyUp], key.scan))
+		} else {
+			got = append(got, fmt.Sprintf("%x", event.mouse.flags))
+		}
+	}
+	if f.sent = nil; strings.Join(got, " ") != want {
+		t.Fatalf("sent %q, want %q", got, want)
+	}
+}
+
+func TestEveryKeyThatAGuestCanSendHasItsOwnEvent(t *testing.T) {
+	owners := map[keyInput]gamepad.Key{}
+	for key := range gamepad.Key(256) {
+		var receiver gamepad.KeyReceiver
+		packet := gamepad.Packet{Type: gamepad.TypeKeys, Seq: 1, NumHeld: 1}
+		packet.Held[0] = key
+		receiver.Receive(&packet, time.Now())
+		_, _, sendable := receiver.Next(time.Now())
+		press, ok := pressOf(key, &fake{})
+		if ok != sendable || ok && owners[press] != 0 {
+			t.Errorf("key %d: guests can send it: %v; it has an event: %v, which is also key %d's", key, sendable, ok, owners[press])
+		}
+		if ok {
+			owners[press] = key
+		}
+	}
+}
+
+func TestTheLastKeyRepeatsUnlessItIsKeptToAWindow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := &fake{}
+		k := newKeyboard(f)
+		_, _ = k.SetKey(keyW, true), k.SetKey(keyS, true)
+		time.Sleep(repeatDelay + repeatEvery + time.Millisecond)
+		_ = k.SetKey(keyS, false)
+		time.Sleep(time.Second)
+		_ = k.Close()
+		f.expect(t, "+11 +1f +1f +1f -1f -11")
+
+		kept := newWindowKeyboard(f, f, func(gamepad.Key, Modifiers) bool { return false })
+		_ = kept.SetKey(keyW, true)
+		time.Sleep(time.Second)
+		f.expect(t, "+11")
+	})
+}
+
+func TestARefusedReleaseIsMadeUpFor(t *testing.T) {
+	f := &fake{}
+	m := newMouse(f)
+	_ = m.SetButton(gamepad.MouseLeft, true)
+	f.refuses = true
+	if m.SetButton(gamepad.MouseLeft, false) == nil || m.SetButton(gamepad.MouseRight, true) == nil {
+		t.Error("a refusal was hidden")
+	}
+	f.refuses = false
+	if err := errors.Join(m.MoveBy(image.Pt(1, 1)), m.Close(), m.Close()); err != nil {
+		t.Error(err)
+	}
+	if err := m.MoveBy(image.Pt(1, 1)); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("a closed mouse gave %v", err)
+	}
+	f.expect(t, "2 4 1")
+}
+
+func TestAGuestsLeftButtonIsTheMainOneOnALeftHandedDesktop(t *testing.T) {
+	f := &fake{swapped: true}
+	m := newMouse(f)
+	_, _ = m.SetButton(gamepad.MouseLeft, true), m.Close()
+	f.expect(t, "8 10")
+}
+
+func TestEveryPixelOfSeveralMonitorsCanBeReached(t *testing.T) {
+	f := &fake{bounds: image.Rect(-2560, -200, 3840, 2160)}
+	for x := -2560; x < 3840; x++ {
+		_ = newMouse(f).MoveTo(image.Pt(x, -9999))
+		event := f.sent[len(f.sent)-1].mouse
+		if got := image.Pt(int(event.x)*6400>>16-2560, int(event.y)*2360>>16-200); got != image.Pt(x, -200) {
+			t.Fatalf("aiming at x %d reached %v", x, got)
+		}
+	}
+}
+
+func TestInAMenuOnlyTheWayOutWorks(t *testing.T) {
+	const down, enter = 108, 28
+	f := &fake{menu: true}
+	k := newWindowKeyboard(f, f, func(gamepad.Key, Modifiers) bool { return false })
+	for _, key := range []gamepad.Key{down, enter, escapeKey} {
+		_, _ = k.SetKey(key, true), k.SetKey(key, false)
+	}
+	f.expect(t, "+1 -1")
+}

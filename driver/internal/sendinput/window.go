@@ -1,0 +1,109 @@
+package sendinput
+
+import (
+	"image"
+
+	"github.com/passpad/passpad/gamepad"
+)
+
+// These keys, by evdev code, lead out of a menu.
+const escapeKey, leftAltKey, rightAltKey = 1, 56, 100
+
+// Modifiers are those that are down, whoever holds them.
+type Modifiers struct{ Ctrl, Alt, Shift, Windows bool }
+
+// window is one window as it is at this moment, and the desktop's pointer and modifiers.
+type window interface {
+	inFront() bool
+	inMenu() bool
+	// area leaves out the frame and the title bar.
+	area() image.Rectangle
+	// showsAt is false where another window covers it.
+	showsAt(image.Point) bool
+	pointer() image.Point
+	// warp moves the pointer without any Raw Input.
+	warp(image.Point)
+	modifiers() Modifiers
+}
+
+// WindowKeyboard drops every press that is not sure to reach one window. It never repeats a key.
+type WindowKeyboard struct {
+	*Keyboard
+	window   window
+	withheld func(gamepad.Key, Modifiers) bool
+}
+
+func newWindowKeyboard(sys system, w window, withheld func(gamepad.Key, Modifiers) bool) WindowKeyboard {
+	keyboard := newKeyboard(sys)
+	keyboard.once = true
+	return WindowKeyboard{keyboard, w, withheld}
+}
+
+// SetKey always passes on the release of a key that it pressed.
+func (k WindowKeyboard) SetKey(key gamepad.Key, down bool) error {
+	if down && !k.admits(key) {
+		return nil
+	}
+	return k.Keyboard.SetKey(key, down)
+}
+
+func (k WindowKeyboard) admits(key gamepad.Key) bool {
+	// A tap on Alt or F10 enters the window's menu, from which the arrows reach Close.
+	if k.window.inMenu() && key != escapeKey && key != leftAltKey && key != rightAltKey {
+		return false
+	}
+	return !k.withheld(key, k.window.modifiers()) && k.window.inFront()
+}
+
+// WindowMouse works only while one window is in front, and only within it.
+type WindowMouse struct {
+	*Mouse
+	window window
+}
+
+// MoveTo stops at the window's edge.
+func (m WindowMouse) MoveTo(p image.Point) error {
+	area := m.window.area()
+	if area.Empty() || !m.window.inFront() {
+		return nil
+	}
+	return m.Mouse.MoveTo(clamp(p, area))
+}
+
+// MoveBy sends every count, since a game may turn by them, and then fetches the pointer back.
+func (m WindowMouse) MoveBy(p image.Point) error {
+	area := m.window.area()
+	if area.Empty() || !m.window.inFront() {
+		return nil
+	}
+	err := m.Mouse.MoveBy(p)
+	if at := m.window.pointer(); !at.In(area) {
+		m.window.warp(clamp(at, area))
+	}
+	return err
+}
+
+// SetButton drops a press that would land on anything else.
+func (m WindowMouse) SetButton(button gamepad.MouseButton, down bool) error {
+	if down && !m.aimed() {
+		return nil
+	}
+	return m.Mouse.SetButton(button, down)
+}
+
+// Scroll is dropped as a click is, since the wheel works what is under the pointer.
+func (m WindowMouse) Scroll(notches image.Point) error {
+	if !m.aimed() {
+		return nil
+	}
+	return m.Mouse.Scroll(notches)
+}
+
+func (m WindowMouse) aimed() bool {
+	at, held := m.window.pointer(), m.window.modifiers()
+	return !held.Alt && !held.Windows && at.In(m.window.area()) && m.window.showsAt(at) && m.window.inFront()
+}
+
+func clamp(p image.Point, r image.Rectangle) image.Point {
+	return image.Pt(min(max(p.X, r.Min.X), r.Max.X-1), min(max(p.Y, r.Min.Y), r.Max.Y-1))
+}

@@ -1,0 +1,117 @@
+package sendinput
+
+import (
+	"errors"
+	"image"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"github.com/passpad/passpad/gamepad"
+)
+
+const (
+	ancestorRoot = 2 // GA_ROOT
+	guiInMenu    = 4 // GUI_INMENUMODE
+
+	vkShift, vkControl, vkAlt     = 0x10, 0x11, 0x12
+	vkLeftWindows, vkRightWindows = 0x5b, 0x5c
+)
+
+var (
+	getAncestor      = user32.NewProc("GetAncestor")
+	getAsyncKeyState = user32.NewProc("GetAsyncKeyState")
+	getClientRect    = user32.NewProc("GetClientRect")
+	clientToScreen   = user32.NewProc("ClientToScreen")
+	getCursorPos     = user32.NewProc("GetCursorPos")
+	setCursorPos     = user32.NewProc("SetCursorPos")
+	windowFromPoint  = user32.NewProc("WindowFromPoint")
+)
+
+var errElevated = errors.New("the game runs as administrator, so Windows gives it no keys or mouse from passpad; " +
+	"start the game as an ordinary user, or passpad as administrator too")
+
+// NewWindowKeyboard returns a keyboard for one window of one process, less the keys that withheld picks.
+func NewWindowKeyboard(handle uint64, pid int, withheld func(gamepad.Key, Modifiers) bool) (WindowKeyboard, error) {
+	w := topWindow{windows.HWND(handle), uint32(pid)}
+	return newWindowKeyboard(user{}, w, withheld), w.checkReach()
+}
+
+// NewWindowMouse returns a mouse for one window of one process.
+func NewWindowMouse(handle uint64, pid int) (WindowMouse, error) {
+	w := topWindow{windows.HWND(handle), uint32(pid)}
+	return WindowMouse{NewMouse(), w}, w.checkReach()
+}
+
+// IsDown reports whether anyone holds a virtual key.
+func IsDown(virtualKey uint16) bool {
+	state, _, _ := getAsyncKeyState.Call(uintptr(virtualKey))
+	return int16(state) < 0
+}
+
+type point struct{ x, y int32 }
+
+// topWindow has its process too, since Windows uses a closed window's handle again.
+type topWindow struct {
+	handle windows.HWND
+	pid    uint32
+}
+
+// checkReach explains what SendInput does not: input to a more privileged process vanishes without an error.
+// A process that will not tell gets the benefit of the doubt.
+func (w topWindow) checkReach() error {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, w.pid)
+	if err != nil {
+		return nil
+	}
+	defer windows.Close(process)
+	var token windows.Token
+	if windows.OpenProcessToken(process, windows.TOKEN_QUERY, &token) != nil {
+		return nil
+	}
+	defer token.Close()
+	if token.IsElevated() && !windows.GetCurrentProcessToken().IsElevated() {
+		return errElevated
+	}
+	return nil
+}
+
+func (w topWindow) inFront() bool {
+	var pid uint32
+	_, err := windows.GetWindowThreadProcessId(w.handle, &pid)
+	return err == nil && pid == w.pid && windows.GetForegroundWindow() == w.handle
+}
+
+func (topWindow) inMenu() bool {
+	const foregroundThread = 0
+	info := windows.GUIThreadInfo{Size: uint32(unsafe.Sizeof(windows.GUIThreadInfo{}))}
+	return windows.GetGUIThreadInfo(foregroundThread, &info) == nil && info.Flags&guiInMenu != 0
+}
+
+// area is empty for a window that has gone.
+func (w topWindow) area() image.Rectangle {
+	var client windows.Rect
+	var corner point
+	_, _, _ = getClientRect.Call(uintptr(w.handle), uintptr(unsafe.Pointer(&client)))
+	_, _, _ = clientToScreen.Call(uintptr(w.handle), uintptr(unsafe.Pointer(&corner)))
+	return image.Rect(0, 0, int(client.Right), int(client.Bottom)).Add(image.Pt(int(corner.x), int(corner.y)))
+}
+
+func (w topWindow) showsAt(p image.Point) bool {
+	// A POINT is passed by value, in one register.
+	found, _, _ := windowFromPoint.Call(uintptr(uint64(uint32(p.X)) | uint64(uint32(p.Y))<<32))
+	root, _, _ := getAncestor.Call(found, ancestorRoot)
+	return windows.HWND(root) == w.handle
+}
+
+func (topWindow) pointer() image.Point {
+	var at point
+	_, _, _ = getCursorPos.Call(uintptr(unsafe.Pointer(&at)))
+	return image.Pt(int(at.x), int(at.y))
+}
+
+func (topWindow) warp(p image.Point) { _, _, _ = setCursorPos.Call(uintptr(p.X), uintptr(p.Y)) }
+
+func (topWindow) modifiers() Modifiers {
+	return Modifiers{Ctrl: IsDown(vkControl), Alt: IsDown(vkAlt), Shift: IsDown(vkShift), Windows: IsDown(vkLeftWindows) || IsDown(vkRightWindows)}
+}
