@@ -37,7 +37,7 @@ type hubCommand struct {
 	ACMEDirectory string `name:"acme-directory" placeholder:"URL" help:"Where to order the certificate (Let's Encrypt)."`
 	ACMECA        string `name:"acme-ca" type:"path" placeholder:"FILE" help:"A root to trust for that directory, in PEM."`
 	ACMEEmail     string `name:"acme-email" placeholder:"ADDRESS" help:"The contact for the certificate's account."`
-	StateDir      string `type:"path" placeholder:"DIR" help:"Keeps the automatic certificate (~/.local/state/passpad/hub)."`
+	StateDir      string `type:"path" placeholder:"DIR" help:"Keeps the automatic certificate (hub, in ${state_dir})."`
 }
 
 func (*hubCommand) Help() string {

@@ -116,7 +116,7 @@ func (s *Studio) capturePictures(ctx context.Context, stage *stage) {
 				defer close(late)
 				stage.showCard(waitingCard, false)
 			})
-			err := s.cfg.Pictures.StreamPictures(ctx, s.cfg.FPS, watchedStage{stage, watch})
+			err := s.cfg.Pictures.StreamPictures(capture.WithLog(ctx, s.cfg.Log), s.cfg.FPS, watchedStage{stage, watch})
 			if !timer.Stop() {
 				<-late
 			}
