@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Fingers } from "../src/player/touch/fingers";
-import { arrange, unitFor } from "../src/player/touch/geometry";
-import { pieces, readLayout } from "../src/player/touch/layout";
+import { Fingers } from "../src/sdk/touch/fingers";
+import { arrange, unitFor } from "../src/sdk/touch/geometry";
+import { pieces, readLayout } from "../src/sdk/touch/layout";
 import { atRest } from "../src/sdk/input/pad";
 
 const area = { width: 704, height: 304, orientation: "landscape" };

@@ -1,14 +1,9 @@
+export { create, setPressed } from "../common/elements";
+
 export function find<Found extends HTMLElement = HTMLElement>(selector: string): Found {
   const found = document.querySelector<Found>(selector);
   if (!found) throw new Error(`The page has no ${selector}`);
   return found;
-}
-
-/** Strings among the children become text, never markup. */
-export function create(tag: string, ...children: (Node | string)[]): HTMLElement {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
 }
 
 /** Shows the text, or hides the element if there is none. */
@@ -19,8 +14,4 @@ export function setText(element: HTMLElement, text: string): void {
 
 export function isPressed(button: HTMLElement): boolean {
   return button.getAttribute("aria-pressed") === "true";
-}
-
-export function setPressed(button: HTMLElement, pressed: boolean): void {
-  button.setAttribute("aria-pressed", String(pressed));
 }

@@ -7,6 +7,7 @@ import {
   noStatus,
   type Picture,
   type Status,
+  TouchControls,
 } from "../sdk";
 import { Curtain } from "./curtain";
 import { find, setText } from "./dom";
@@ -22,7 +23,6 @@ import { holdShape } from "./shape";
 import { SoundButtons } from "./sound-buttons";
 import { StatsPanel } from "./stats-panel";
 import { Toolbar } from "./toolbar";
-import { TouchControls } from "./touch";
 import { TurnPanel } from "./turn-panel";
 import {
   badgeFor,

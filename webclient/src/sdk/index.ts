@@ -1,4 +1,4 @@
-// The client SDK: all that a page needs to join a host, show its picture and send input. It draws nothing.
+// The client SDK: all that a page needs to join a host, show its picture and send input. Only TouchControls draws.
 export { Client, type ClientEvents, type ClientOptions } from "./client";
 export type { LinkState } from "./connection/connection";
 export * from "./haptics";
@@ -13,3 +13,4 @@ export type { Failure, FailureCode, Limit, Place, Right, Seat, SeatedPad, Status
 export { noStatus } from "./protocol";
 export type { Stats } from "./stats/summary";
 export type { Picture } from "./switcher";
+export { TouchControls, type TouchOptions, type TouchSettings } from "./touch";

@@ -1,4 +1,4 @@
-import type { ButtonName, PadState } from "../../sdk";
+import type { ButtonName, PadState } from "../input/pad";
 import { Fingers } from "./fingers";
 import type { PadView } from "./view";
 

@@ -1,4 +1,4 @@
-import type { Client } from "../../sdk";
+import type { Client } from "../client";
 import { LayoutEditor } from "./editor";
 import { setVariables } from "./elements";
 import { padHeight } from "./geometry";

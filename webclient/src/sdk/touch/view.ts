@@ -1,4 +1,4 @@
-import type { ButtonName, Control } from "../../sdk";
+import type { ButtonName, Control } from "../input/pad";
 import { part, setVariables } from "./elements";
 import { type HeldStick, stickTravel } from "./fingers";
 import { type Area, arrange, type Boxes, type Point } from "./geometry";

@@ -1,4 +1,4 @@
-import { create, setPressed } from "../dom";
+import { create, setPressed } from "../../common/elements";
 import { button, part } from "./elements";
 
 export interface SheetActions {

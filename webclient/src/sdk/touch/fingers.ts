@@ -1,4 +1,4 @@
-import { atRest, type ButtonName, merge, type PadState, press, tilt } from "../../sdk";
+import { atRest, type ButtonName, merge, type PadState, press, tilt } from "../input/pad";
 import { type Boxes, distance, type Point } from "./geometry";
 import type { Piece } from "./layout";
 import { buttonsAt, directionsAt, isStick, pieceAt, type Stick } from "./targets";

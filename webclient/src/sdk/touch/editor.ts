@@ -1,4 +1,4 @@
-import { create } from "../dom";
+import { create } from "../../common/elements";
 import { button, part } from "./elements";
 import { homeOf, type Point, unitFor } from "./geometry";
 import { type Adjustment, largestScale, type Piece, smallestScale, type TouchLayout, unadjusted } from "./layout";

@@ -1,5 +1,5 @@
 // What a point on the screen means. Lengths are in a piece's own units.
-import type { ButtonName } from "../../sdk";
+import type { ButtonName } from "../input/pad";
 import { type Box, type Boxes, distance, type Point } from "./geometry";
 import { type Piece, pieces } from "./layout";
 

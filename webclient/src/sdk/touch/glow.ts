@@ -1,4 +1,4 @@
-import type { Effect } from "../../sdk";
+import type { Effect } from "../haptics";
 import { part, setVariables } from "./elements";
 
 /** Shows rumble that cannot be felt: the heavy motor at the left edge and the light one at the right, as in a pad. */

@@ -1,4 +1,4 @@
-import { create } from "../dom";
+import { create } from "../../common/elements";
 
 export function part(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
   return Object.assign(create(tag, ...children), { className });
