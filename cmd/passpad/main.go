@@ -74,7 +74,9 @@ func parse(args []string) (*kong.Context, error) {
 		}
 		args, parsed.Host.game = args[:at], args[at+1:]
 	}
-	return kong.Must(&parsed, kong.Name("passpad"), kong.Description(description), places).Parse(args)
+	parser := kong.Must(&parsed, kong.Name("passpad"), kong.Description(description), places)
+	kongcompletion.Register(parser) // answers a shell that is completing, and exits
+	return parser.Parse(args)
 }
 
 // untilSignal ends when the program is asked to stop. Further signals are absorbed, since shells and
