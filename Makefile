@@ -70,12 +70,18 @@ test-windows: need-test-windows $(NODE_MODULES) windows
 	env -u DISPLAY scripts/with-wine scripts/for-windows go test -p 1 -tags extlib -exec wine $(WINE_PACKAGES)
 	env node --test e2e/windows.mjs
 
+.PHONY: dist test-dist
+dist: need-dist $(NODE_MODULES) windows
+	scripts/dist
+test-dist: need-test-dist dist build
+	env node --test e2e/dist.mjs
+
 .PHONY: test-cluster
 test-cluster: need-cluster $(NODE_MODULES) build
 	env node --test e2e/cluster.mjs
 
-.PHONY: need-run need-lint need-test need-cluster need-bench need-web need-windows need-test-windows
-need-run need-lint need-test need-cluster need-bench need-web need-windows need-test-windows: need-%:
+.PHONY: need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-web need-windows need-test-windows
+need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-web need-windows need-test-windows: need-%:
 	@scripts/need $*
 
 $(NODE_MODULES): package-lock.json | need-web
