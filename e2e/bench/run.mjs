@@ -7,7 +7,15 @@ import { parseArgs } from "node:util";
 import { outPath, program } from "../rig/paths.mjs";
 import { markdownTable } from "./figures.mjs";
 import { readChoices } from "./network/choices.mjs";
-import { buildBaseline, buildHubLoad, buildStock, furnishNamespace, isIsolated, restartIsolated } from "./stage.mjs";
+import {
+  buildBaseline,
+  buildCrowd,
+  buildHubLoad,
+  buildStock,
+  furnishNamespace,
+  isIsolated,
+  restartIsolated,
+} from "./stage.mjs";
 import { build as buildWindows } from "./suites/windows.mjs";
 import { watchStolenTime } from "./usage.mjs";
 
@@ -59,6 +67,7 @@ try {
     program("passpad");
     await buildBaseline();
     if (request.suites.includes("network")) await buildStock();
+    if (request.suites.includes("audience")) await buildCrowd();
     if (request.suites.includes("hub")) await buildHubLoad();
     if (request.suites.includes("windows")) await buildWindows();
     process.exitCode = restartIsolated();

@@ -28,6 +28,9 @@ export const buildStock = () =>
 export const buildHubLoad = () =>
   run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("hubload"), "./agent/internal/hubload"]);
 
+export const buildCrowd = () =>
+  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("crowd"), "./e2e/bench/crowd"]);
+
 /** Runs this command again in a network of its own, so that no packet leaves the machine. Returns its status. */
 export function restartIsolated() {
   const unshare = program("unshare");

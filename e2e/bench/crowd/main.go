@@ -1,0 +1,121 @@
+// Crowd is an audience of light clients, for the benchmark. Each joins by a link and raises a hand, and with -watch
+// also takes the stream from the WHEP address that the host names, checking its packets.
+//
+// It prints "ready" once all are in, and its figures as JSON when it is told to stop.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"golang.org/x/time/rate"
+)
+
+type object = map[string]any
+
+type crowd struct {
+	page, code string
+	watch      bool
+
+	statuses, frames, packets, gaps atomic.Int64
+}
+
+func main() {
+	link := flag.String("link", "", "the watch or queue link")
+	size := flag.Int("size", 1, "how many are there at once")
+	churn := flag.Duration("churn", 0, "how often one leaves, and another comes")
+	var c crowd
+	flag.BoolVar(&c.watch, "watch", false, "take the stream by WHEP")
+	flag.Parse()
+	c.page, c.code, _ = strings.Cut(*link, "#")
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	var running, arriving sync.WaitGroup
+	var leavers []context.CancelFunc
+	arrive := func() {
+		stay, leave := context.WithCancel(ctx)
+		leavers = append(leavers, leave)
+		arriving.Add(1)
+		running.Go(func() {
+			if err := c.attend(stay, sync.OnceFunc(arriving.Done)); stay.Err() == nil {
+				log.Fatal(err)
+			}
+		})
+	}
+	for door := rate.NewLimiter(250, 1); len(leavers) < *size && door.Wait(ctx) == nil; {
+		arrive()
+	}
+	arriving.Wait()
+	fmt.Println("ready")
+	c.statuses.Store(0)
+	for tick := time.Tick(*churn); ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case <-tick: // from the front of the queue, which moves everyone
+			leavers[0]()
+			leavers = leavers[1:]
+			arrive()
+		}
+	}
+	running.Wait()
+	_ = json.NewEncoder(os.Stdout).Encode(object{
+		"statuses": c.statuses.Load(), "frames": c.frames.Load(), "packets": c.packets.Load(), "gaps": c.gaps.Load(),
+	})
+}
+
+// attend calls arrived once it has a place in the queue and, if it watches, a picture.
+func (c *crowd) attend(ctx context.Context, arrived func()) error {
+	conn, _, err := websocket.Dial(ctx, c.page+"signal", nil) //nolint:bodyclose // the library closes it
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.CloseNow() }()
+	// A write that fails shows in the next read.
+	say := func(message object) { _ = wsjson.Write(context.WithoutCancel(ctx), conn, message) }
+	defer context.AfterFunc(ctx, func() { say(object{"type": "leave"}) })()
+	say(object{"type": "join", "protocol": 1, "code": c.code})
+	say(object{"type": "raise"})
+	for viewing := false; ; {
+		var message struct {
+			Type, Message string
+			Queue         struct{ Place int }
+			SFU           struct{ URL string }
+		}
+		if err := wsjson.Read(context.WithoutCancel(ctx), conn, &message); err != nil {
+			return err
+		}
+		switch message.Type {
+		case "beat":
+			say(object{"type": "beat"})
+		case "error", "declined":
+			return fmt.Errorf("the host said: %s", message.Message)
+		case "status":
+			c.statuses.Add(1)
+		}
+		switch {
+		case message.Queue.Place == 0 || viewing:
+		case !c.watch:
+			arrived()
+		default:
+			viewer, err := c.view(ctx, message.SFU.URL, arrived)
+			if err != nil {
+				return err
+			}
+			defer func() { _ = viewer.GracefulClose() }()
+			viewing = true
+		}
+	}
+}
