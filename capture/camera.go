@@ -12,8 +12,7 @@ import (
 
 const (
 	// maxFrames covers the frame being filled, the newest one, and one for each of a few encoders.
-	maxFrames      = 8
-	minPictureSide = 16
+	maxFrames = 8
 	// longestWait bounds how late a stop, or a window that has gone, is noticed.
 	longestWait = 50 * time.Millisecond
 	// firstPicturePatience is short of the second after which guests are shown the waiting card.
@@ -138,7 +137,7 @@ func (c *camera) step(ctx context.Context) error {
 // fill returns nil for a sliver, which a window can be in the middle of a resize.
 func (c *camera) fill(p grab.Picture, now time.Time) *Frame {
 	size := p.UprightSize()
-	if min(size.X, size.Y) < minPictureSide {
+	if min(size.X, size.Y) < minWindowSide {
 		return nil
 	}
 	var f *Frame

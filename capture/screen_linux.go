@@ -10,12 +10,8 @@ import (
 	"time"
 )
 
-const (
-	maxFPS = 1000
-	// How long an X server that is frozen, rather than dead, can hold up a start and a stop.
-	openPatience = 5 * time.Second
-	stopPatience = 2 * time.Second
-)
+// openPatience is how long an X server that is frozen, rather than dead, can hold up a start.
+const openPatience = 5 * time.Second
 
 // Screen is one monitor of an X11 display. It holds no connection or memory except while it streams.
 type Screen struct {
@@ -90,28 +86,6 @@ func (s *Screen) choose(number int) error {
 // StreamPictures implements [PictureSource]. Frames stay valid until released, even after it returns.
 func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
 	return streamPatiently(ctx, fps, func() error { return s.stream(ctx, fps, sink) })
-}
-
-func streamPatiently(ctx context.Context, fps int, stream func() error) error {
-	if fps < 1 || fps > maxFPS {
-		return fmt.Errorf("cannot capture %d frames a second: choose from 1 to %d", fps, maxFPS)
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- stream() }()
-	select {
-	case err := <-ended:
-		if ctx.Err() == nil {
-			return err
-		}
-	case <-ctx.Done():
-		// xgb cannot abandon a request. If the server is frozen, the stream ends when it wakes or
-		// dies, and delivers nothing more.
-		select {
-		case <-ended: //nolint:errcheck // The caller asked for the stop.
-		case <-time.After(stopPatience):
-		}
-	}
-	return nil
 }
 
 func (s *Screen) stream(ctx context.Context, fps int, sink PictureSink) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"strings"
 	"sync"
@@ -90,15 +91,15 @@ func (s *Screen) locate() (grab.Place, error) {
 	return grab.Place{}, fmt.Errorf("monitor %s is gone: turn it on again, or choose %s", shortName(s.monitor), choices(list))
 }
 
-var raisePriority sync.Once
+var priorityNote sync.Once
 
 func streamScene(ctx context.Context, fps int, sink PictureSink, s scene) error {
 	s.hdr = func(monitor string) bool { return d3d.ShowsHDR(com.Windows(), monitor) }
-	raisePriority.Do(func() {
-		if err := d3d.RaisePriority(com.Windows()); err != nil {
-			logOf(ctx).Info("capture has ordinary GPU priority: if a demanding game stutters for guests, run passpad as administrator", "cause", err)
-		}
-	})
+	if err, log := d3d.RaisePriority(com.Windows()), logOf(ctx); err != nil && log.Enabled(ctx, slog.LevelInfo) {
+		priorityNote.Do(func() {
+			log.Info("capture has ordinary GPU priority: if a demanding game stutters for guests, run passpad as administrator", "cause", err)
+		})
+	}
 	return streamPatiently(ctx, fps, func() error {
 		runtime.LockOSThread() // GDI's handles belong to a thread.
 		defer runtime.UnlockOSThread()

@@ -40,6 +40,16 @@ var (
 	releaseBuffer     = iCapture.Method("ReleaseBuffer", 4)
 	getNextPacketSize = iCapture.Method("GetNextPacketSize", 5)
 
+	iSessionManager = com.Declare("IAudioSessionManager2", "77aa99a0-1bd6-484f-8bc7-2c654c9a9b6f")
+	getSessions     = iSessionManager.Method("GetSessionEnumerator", 5)
+
+	iSessions       = com.Declare("IAudioSessionEnumerator", "e2f5bb11-0570-40ca-acdd-3aa01277dee8")
+	getSessionCount = iSessions.Method("GetCount", 3)
+	getSession      = iSessions.Method("GetSession", 4)
+
+	iSession     = com.Declare("IAudioSessionControl2", "bfb7ff88-7239-4fc9-8fa2-07c950be9c6d")
+	getProcessID = iSession.Method("GetProcessId", 14)
+
 	iCompletionHandler = com.Declare("IActivateAudioInterfaceCompletionHandler", "41d949ab-9862-444a-80f6-c261334da5eb")
 
 	iOperation        = com.Declare("IActivateAudioInterfaceAsyncOperation", "72a22d78-cde4-431d-b8cc-843a71199b6d")

@@ -77,7 +77,7 @@ func Check(t testing.TB, headers []string, facts ...Fact) {
 // source defines 16 bytes for each fact: the GUID itself, or a value and its size.
 func source(headers []string, facts []Fact) []byte {
 	text := []byte("#define _WIN32_WINNT 0x0A00\n#define NTDDI_VERSION 0x0A00000B\n")
-	for _, header := range append([]string{"stddef.h", "winsock2.h", "windows.h", "initguid.h"}, headers...) {
+	for _, header := range append([]string{"stddef.h", "initguid.h", "winsock2.h", "windows.h"}, headers...) {
 		if strings.Contains(header, "\n") {
 			text = append(text, header...)
 		} else {

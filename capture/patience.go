@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	maxFPS       = 1000
+	maxFPS = 1000
+	// stopPatience is how long a frozen X server or window can hold up a stop.
 	stopPatience = 2 * time.Second
 )
 
@@ -23,6 +24,8 @@ func streamPatiently(ctx context.Context, fps int, stream func() error) error {
 			return err
 		}
 	case <-ctx.Done():
+		// Neither xgb nor PrintWindow can abandon a request. The stream ends when the other side wakes or
+		// dies, and delivers nothing more.
 		select {
 		case <-ended: //nolint:errcheck // The caller asked for the stop.
 		case <-time.After(stopPatience):

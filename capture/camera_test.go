@@ -1,0 +1,225 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/passpad/passpad/capture/internal/grab"
+)
+
+// studio is a scene with a fast and a slow method, on a simulated clock. It is its own sink and log.
+type studio struct {
+	t          *testing.T
+	mu         sync.Mutex
+	fast, slow way
+	at         grab.Place
+	gone       error
+	hdr, hoard bool
+	drawEvery  time.Duration // 0 for a still screen
+	pointerAt  image.Point
+
+	frames  []*Frame // copies, or with hoard the leases themselves
+	cursors []Cursor
+	log     strings.Builder
+	ended   chan error
+}
+
+type way struct {
+	refusal, failure error // of opening; of the next wait
+	mute, flaky      bool  // it gives no picture; its failure comes back
+	opens, open      int
+}
+
+type openWay struct {
+	*studio
+	way  *way
+	next time.Time
+}
+
+func (s *studio) do(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+func (s *studio) rung(name string, w *way) rung {
+	return rung{name, func(grab.Place) (grab.Method, error) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if w.opens++; w.refusal != nil {
+			return nil, w.refusal
+		}
+		w.open++
+		return &openWay{s, w, time.Now()}, nil
+	}}
+}
+
+func (o *openWay) Wait(_ grab.Place, timeout time.Duration) (damage image.Rectangle, err error) {
+	o.do(func() {
+		if err = o.way.failure; !o.way.flaky {
+			o.way.failure = nil
+		}
+		if wait := time.Until(o.next); err == nil && !o.way.mute && wait <= timeout {
+			timeout, damage, o.next = wait, image.Rect(1, 2, 3, 4), o.next.Add(cmp.Or(o.drawEvery, time.Hour))
+		}
+	})
+	if err == nil {
+		time.Sleep(timeout)
+	}
+	return damage, err
+}
+
+func (*openWay) Read(at grab.Place, use func(grab.Picture)) error {
+	use(grab.Picture{Pix: make([]byte, 4*at.Area.Dx()), Size: at.Area.Size()})
+	return nil
+}
+
+func (*openWay) Pointer() (grab.Pointer, bool) { return grab.Pointer{}, false }
+func (o *openWay) Close()                      { o.do(func() { o.way.open-- }) }
+
+func (s *studio) Frame(f *Frame) {
+	s.do(func() {
+		if !s.hoard {
+			defer f.Release()
+			f = &Frame{Width: f.Width, Height: f.Height, Origin: f.Origin, Damage: f.Damage, Method: f.Method}
+		}
+		s.frames = append(s.frames, f)
+	})
+}
+
+func (s *studio) Cursor(c Cursor) { s.do(func() { s.cursors = append(s.cursors, c) }) }
+
+func (s *studio) Write(line []byte) (n int, err error) {
+	s.do(func() { n, err = s.log.Write(line) })
+	return n, err
+}
+
+func filming(t *testing.T, s *studio, test func(*testing.T)) {
+	synctest.Test(t, func(t *testing.T) {
+		s.t, s.at.Area, s.ended = t, image.Rect(100, 0, 164, 48), make(chan error, 1)
+		ctx, stop := context.WithCancel(WithLog(t.Context(), slog.New(slog.NewTextHandler(s, nil))))
+		var camera sync.WaitGroup
+		camera.Go(func() {
+			s.ended <- scene{
+				rungs:  []rung{s.rung("fast", &s.fast), s.rung("slow", &s.slow)},
+				locate: func() (at grab.Place, err error) { s.do(func() { at, err = s.at, s.gone }); return at, err },
+				pointer: func(grab.Place) (p grab.Pointer) {
+					s.do(func() { p = grab.Pointer{Image: arrow, At: s.pointerAt} })
+					return p
+				},
+				hdr: func(string) (hdr bool) { s.do(func() { hdr = s.hdr }); return hdr },
+			}.stream(ctx, 60, s)
+		})
+		defer func() {
+			stop()
+			if camera.Wait(); s.fast.open != 0 || s.slow.open != 0 {
+				t.Error("a method is left open")
+			}
+		}()
+		test(t)
+	})
+}
+
+// after makes a change, and returns the frames and the log of the time that follows.
+func (s *studio) after(wait time.Duration, change func()) (frames []*Frame, log string) {
+	s.do(change)
+	time.Sleep(wait)
+	synctest.Wait()
+	s.do(func() {
+		frames, log, s.frames = s.frames, s.log.String(), nil
+		s.log.Reset()
+	})
+	return frames, log
+}
+
+// uses checks the method of the last frame, and that the log has one line, with these words, or none.
+func (s *studio) uses(method, logged string, wait time.Duration, change func()) {
+	s.t.Helper()
+	frames, log := s.after(wait, change)
+	if len(frames) == 0 || frames[len(frames)-1].Method != method {
+		s.t.Fatalf("%d frames did not end with one by %s; the log has %q", len(frames), method, log)
+	}
+	if !strings.Contains(log, logged) || strings.Count(log, "\n") != min(len(logged), 1) {
+		s.t.Fatalf("the log has %q, want %q", log, logged)
+	}
+}
+
+func TestAStillSceneCostsOneFrameUntilItMoves(t *testing.T) {
+	s := &studio{}
+	filming(t, s, func(t *testing.T) {
+		whole := image.Rect(0, 0, 64, 48)
+		if frames, _ := s.after(time.Minute, func() {}); len(frames) != 1 || frames[0].Damage != whole || frames[0].Origin.X != 100 {
+			t.Fatalf("got %+v", frames)
+		}
+		if frames, _ := s.after(time.Second, func() { s.at.Area = whole }); len(frames) != 1 || frames[0].Origin.X != 0 {
+			t.Fatalf("a move gave %+v", frames)
+		}
+		s.after(time.Second, func() { s.pointerAt.X = 5 })
+		s.after(time.Second, func() { s.pointerAt.X = 64 })
+		if want := []Cursor{{Image: arrow}, {arrow, image.Pt(5, 0)}, {}}; !slices.Equal(s.cursors, want) {
+			t.Errorf("got cursors %v", s.cursors)
+		}
+	})
+}
+
+func TestAFastGameKeepsTheCeilingAndAHoarderHoldsFewFrames(t *testing.T) {
+	s := &studio{drawEvery: time.Second / 144}
+	filming(t, s, func(t *testing.T) {
+		if frames, _ := s.after(time.Second, func() {}); len(frames) < 59 || len(frames) > 62 || frames[9].Damage != image.Rect(1, 2, 3, 4) {
+			t.Fatalf("got %d frames", len(frames))
+		}
+		held, _ := s.after(time.Second, func() { s.hoard = true })
+		if len(held) != maxFrames {
+			t.Fatalf("%d frames are lent", len(held))
+		}
+		if frames, _ := s.after(time.Second, held[0].Release); len(frames) != 1 || frames[0] != held[0] {
+			t.Fatalf("a release gave %d frames", len(frames))
+		}
+	})
+}
+
+func TestTheNextMethodTakesOverAndTheBetterOneComesBack(t *testing.T) {
+	s := &studio{drawEvery: time.Second / 30, fast: way{refusal: errors.New("refused")}}
+	filming(t, s, func(t *testing.T) {
+		s.uses("slow", `cause="fast: refused"`, 10*time.Minute, func() {})
+		s.do(func() {
+			if s.fast.opens > 20 || s.slow.opens != 1 {
+				t.Errorf("opened %d and %d times", s.fast.opens, s.slow.opens)
+			}
+		})
+		s.uses("fast", "fast again", 3*time.Minute, func() { s.fast.refusal = nil })
+		s.uses("slow", `cause="fast: broke"`, 100*time.Millisecond, func() { s.fast.failure = errors.New("broke") })
+		s.uses("fast", "fast again", 3*time.Minute, func() {})
+		s.uses("fast", "", 100*time.Millisecond, func() { s.fast.failure, s.at.Area.Max.X = grab.ErrStale, 200 })
+		s.uses("slow", "display has changed", 10*time.Second, func() { s.fast.failure, s.fast.flaky = grab.ErrStale, true })
+		s.uses("fast", "fast again", time.Minute, func() { s.fast.failure, s.fast.flaky = nil, false })
+		s.uses("slow", "no picture", 10*time.Second, func() { s.fast.failure, s.fast.mute = grab.ErrStale, true })
+
+		s.do(func() { s.fast.refusal, s.slow.failure = errors.New("refused"), errors.New("broke too") })
+		if err := <-s.ended; !strings.Contains(err.Error(), "fast: ") || !strings.Contains(err.Error(), "slow: broke too") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestASceneThatHasGoneIsAnErrorAndNoReasonToFallBack(t *testing.T) {
+	s := &studio{hdr: true}
+	filming(t, s, func(t *testing.T) {
+		s.uses("fast", "HDR", time.Second, func() {})
+		s.uses("fast", "", time.Second, func() { s.fast.failure = grab.ErrStale })
+		locked := errors.New("locked")
+		s.do(func() { s.gone, s.fast.failure, s.fast.refusal = locked, grab.ErrStale, errors.New("denied") })
+		if err := <-s.ended; !errors.Is(err, locked) || s.slow.opens != 0 {
+			t.Errorf("got %v, after %d tries of the slow method", err, s.slow.opens)
+		}
+	})
+}

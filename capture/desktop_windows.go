@@ -1,0 +1,78 @@
+package capture
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/passpad/passpad/capture/internal/gdi"
+)
+
+// watchInterval is how late a change of focus can be announced.
+const watchInterval = 50 * time.Millisecond
+
+// Desktop lists the desktop's windows. Its methods are safe for concurrent use.
+type Desktop struct {
+	changed chan struct{}
+	stop    context.CancelFunc
+	watcher sync.WaitGroup
+}
+
+// OpenDesktop starts to watch the desktop. Windows has one display, so its name is ignored.
+func OpenDesktop(string) (*Desktop, error) {
+	if !HasDisplay() {
+		return nil, errNoMonitor
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	d, first := &Desktop{changed: make(chan struct{}, 1), stop: stop}, listWindows()
+	d.watcher.Go(func() { d.watch(ctx, first) })
+	return d, nil
+}
+
+func (d *Desktop) watch(ctx context.Context, last []Window) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(watchInterval):
+		}
+		if now := listWindows(); !slices.Equal(now, last) {
+			last = now
+			select {
+			case d.changed <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+// Changed tells one reader that a window may have come, gone, or gained or lost the focus.
+func (d *Desktop) Changed() <-chan struct{} { return d.changed }
+
+// Close ends the watch. Streams go on.
+func (d *Desktop) Close() {
+	d.stop()
+	d.watcher.Wait()
+}
+
+// Windows lists the windows that can be captured, now or once they are restored.
+func (*Desktop) Windows() ([]Window, error) { return listWindows(), nil }
+
+func listWindows() (list []Window) {
+	for _, handle := range slices.Sorted(slices.Values(gdi.Windows())) {
+		w := Window{ID: uint64(handle), PID: handle.PID(), Title: handle.Title(), Size: handle.Size(), Showing: handle.Showing()}
+		if w.Focused = w.Showing && handle.Focused(); capturable(w.Size) {
+			list = append(list, w)
+		}
+	}
+	return list
+}
+
+// Monitors names the monitors that [OpenScreen] counts.
+func (*Desktop) Monitors() (names []string, err error) {
+	for _, m := range monitors() {
+		names = append(names, shortName(m.Name))
+	}
+	return names, nil
+}

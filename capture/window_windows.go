@@ -1,0 +1,58 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/passpad/passpad/capture/internal/d3d"
+	"github.com/passpad/passpad/capture/internal/gdi"
+	"github.com/passpad/passpad/capture/internal/grab"
+	"github.com/passpad/passpad/internal/win/com"
+)
+
+type windowSource struct {
+	handle  gdi.Window
+	pid     int
+	glimpse bool
+}
+
+// Pictures captures a window itself, whatever covers it. The stream ends with [ErrWindowHidden].
+func (*Desktop) Pictures(w Window) PictureSource { return windowSource{gdi.Window(w.ID), w.PID, false} }
+
+// Glimpse is [Desktop.Pictures] for the streamer's own eyes. It does not make Windows flash a border around the window,
+// but some games come out black.
+func (*Desktop) Glimpse(w Window) PictureSource { return windowSource{gdi.Window(w.ID), w.PID, true} }
+
+func (s windowSource) StreamPictures(ctx context.Context, fps int, sink PictureSink) error {
+	// No rung may read the screen, where other windows can cover this one.
+	rungs := []rung{
+		{"Windows.Graphics.Capture", func(grab.Place) (grab.Method, error) { return d3d.CaptureWindow(com.Windows(), uintptr(s.handle)) }},
+		{"PrintWindow", func(grab.Place) (grab.Method, error) { return gdi.Print(s.handle, time.Second/time.Duration(fps)), nil }},
+	}
+	if s.glimpse {
+		rungs = rungs[1:]
+	}
+	pointer := gdi.Pointer{Fallback: arrow}
+	return streamScene(ctx, fps, sink, scene{rungs: rungs, locate: s.locate, pointer: func(at grab.Place) grab.Pointer {
+		p, tip := pointer.Read()
+		if !tip.In(at.Area) || gdi.WindowAt(tip) != s.handle {
+			return grab.Pointer{}
+		}
+		p.At = p.At.Sub(at.Area.Min)
+		return p
+	}})
+}
+
+func (s windowSource) locate() (grab.Place, error) {
+	at := s.handle.Place()
+	switch size := at.Area.Size(); {
+	case s.handle.PID() != s.pid || !s.handle.Showing():
+		return at, ErrWindowHidden
+	case gdi.SecureDesktopShowing():
+		return at, errSecureDesktop
+	case !capturable(size):
+		return at, fmt.Errorf("the window is %dx%d: make each side from %d to %d pixels", size.X, size.Y, minWindowSide, maxWindowSide)
+	}
+	return at, nil
+}
