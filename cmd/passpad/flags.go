@@ -21,6 +21,7 @@ type hostFlags struct {
 	Audience      audienceFlags `embed:"" group:"An audience (see docs/audience.md):"`
 	AllowOrigin   []string      `placeholder:"URL" help:"Let pages on this site join with the client SDK. Repeat it for each."`
 	Voice         micFlags      `embed:""`
+	AllSound      bool          `help:"If a game's sound cannot be recorded alone, share all of this computer's, voice chat too."`
 	Config        string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (${config_file})."`
 	Source        source        `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
 	FPS           frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`

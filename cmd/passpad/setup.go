@@ -86,7 +86,7 @@ func prepare(flags hostFlags, game ...string) (*setup, error) {
 
 func (s *setup) openShare(flags hostFlags, game []string) (err error) {
 	s.shared, err = share.New(share.Config{
-		Game: game, StateDir: s.config.StateDir, Note: s.note,
+		Game: game, StateDir: s.config.StateDir, AllSound: flags.AllSound, Note: s.note,
 		OpenPads: func() driver.Pads { return s.openPads(flags) },
 	})
 	if err != nil {

@@ -105,7 +105,7 @@ func (s *Share) chooseProgram(pick func([]capture.Window) (seeker, agent.Source,
 		desktop.Close()
 		return agent.Source{}, err
 	}
-	c.sound = capture.ProgramSound(c.seeker.plays)
+	c.sound = s.cfg.programSound(capture.ProgramSound(c.seeker.plays), capture.DefaultOutput())
 	return s.adopt(c), nil
 }
 

@@ -37,6 +37,8 @@ type Config struct {
 	Game []string
 	// StateDir gets the game's output, in game.log. Without it the output is dropped.
 	StateDir string
+	// AllSound is the streamer's agreement to share all sound where one program's cannot be recorded.
+	AllSound bool
 	// OpenPads is called once, when the system's pads are first needed. It may return nil.
 	OpenPads func() driver.Pads
 	// Note tells the streamer something.

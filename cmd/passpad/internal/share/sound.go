@@ -1,0 +1,39 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/passpad/passpad/capture"
+)
+
+// programSound widens to all of the computer's sound only if the streamer has agreed, and only where it must.
+func (cfg Config) programSound(program, all capture.SoundSource) capture.SoundSource {
+	if !cfg.AllSound {
+		return program
+	}
+	return &programOrAll{program: program, all: all, note: cfg.Note}
+}
+
+type programOrAll struct {
+	program, all capture.SoundSource
+	note         func(string)
+	noted        sync.Once
+}
+
+func (p *programOrAll) StreamSound(ctx context.Context, sink func(samples []int16)) error {
+	err := p.program.StreamSound(ctx, sink)
+	if err == nil {
+		return nil
+	}
+	return p.all.StreamSound(ctx, func(samples []int16) {
+		p.noted.Do(func() {
+			p.note(fmt.Sprintf("Warning: guests hear all of this computer's sound, as --all-sound allows. The game's alone failed: %v.",
+				cmp.Or(errors.Unwrap(err), err)))
+		})
+		sink(samples)
+	})
+}
