@@ -26,13 +26,14 @@ test("history keeps a minute, and passes over a reconnection", () => {
 test("warnings name what is the limit", () => {
   const ids = (limits, more) =>
     warningsOf({
-      ...{ focused: true, rules: {}, source: { id: "game" }, ...more },
+      ...{ focused: true, rules: {}, source: { id: "game" }, warnings: [], ...more },
       guests: limits.map((limit) => ({ rights: [], stream: { limit, height: 360 } })),
     }).map(({ id }) => id);
   assert.deepEqual(ids(["none", "network", "device"]), []);
   assert.deepEqual(ids(["host", "uplink"]), ["cpu", "uplink"]);
   assert.deepEqual(ids(["network", "network"]), ["network"]);
   assert.deepEqual(ids([], { focused: false }), ["focus"]);
+  assert.deepEqual(ids([], { warnings: ["Install the driver."] }), ["Install the driver."]);
 });
 
 test("a search forgives case and accents, and knows outside IDs", () => {

@@ -1,3 +1,5 @@
+import type { Reservation } from "../sdk/protocol";
+
 export function clockText(ms: number): string {
   const seconds = Math.max(0, Math.ceil(ms / 1000));
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
@@ -5,6 +7,11 @@ export function clockText(ms: number): string {
 
 export function nameOf({ name }: { name?: string }): string {
   return name || "A guest";
+}
+
+/** What to call a seat that no guest can have. */
+export function reservedText({ reserved }: { reserved?: Reservation | "" }): string | undefined {
+  return reserved ? { streamer: "The streamer", "no-slot": "Unavailable" }[reserved] : undefined;
 }
 
 /** What follows a list that stops short; nothing if it is whole. */

@@ -57,7 +57,11 @@ export function guestSheet(host: Host): (id: string) => void {
       const element = button(`Seat ${seat}`, () =>
         host.change("PUT", `/seats/${seat}`, { guest: room.seats[seat - 1]?.guest === id ? "" : id }),
       );
-      return { element, update: ({ guest }) => element.setAttribute("aria-pressed", String(guest === id)) };
+      const update = ({ guest, reserved }: Seat) => {
+        element.setAttribute("aria-pressed", String(guest === id));
+        element.disabled = reserved !== "";
+      };
+      return { element, update };
     },
   );
   const banThem = () => {

@@ -1,5 +1,5 @@
 // The JSON of docs/api.md.
-import type { Limit, Right } from "../sdk/protocol";
+import type { Limit, Reservation, Right } from "../sdk/protocol";
 
 export interface Source {
   id: string;
@@ -36,6 +36,7 @@ export interface Seat {
   guest: string;
   player: number;
   locked: boolean;
+  reserved: Reservation | "";
   turn_left_ms: number;
 }
 
@@ -62,6 +63,7 @@ export interface Room {
   blank: boolean;
   focused: boolean;
   rules: Rules;
+  warnings: string[];
 }
 
 export interface Pad {

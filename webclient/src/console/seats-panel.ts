@@ -8,6 +8,8 @@ import type { Seat } from "./room";
 import { seatSheet } from "./seat-sheet";
 
 const buzz = { strong: 1, weak: 1, ms: 500 };
+const withoutGuest = { "": "Free", streamer: "You", "no-slot": "Unavailable" };
+const reasons = { "": "", streamer: "kept for you", "no-slot": "Windows has 4 slots" };
 
 export function seatsPanel(host: Host): HTMLElement {
   const list = html("ul", "seats");
@@ -40,14 +42,17 @@ export function seatsPanel(host: Host): HTMLElement {
       seat = latest;
       const holder = host.guest(seat.guest);
       markSeat(element, badge, seat);
-      element.classList.toggle("free", !holder);
-      setText(name, holder ? nameOf(holder) : "Free");
+      element.classList.toggle("free", !holder && seat.reserved !== "streamer");
+      setText(name, holder ? nameOf(holder) : withoutGuest[seat.reserved]);
       setText(
         detail,
-        [`Seat ${seat.seat}`, seat.locked && "locked", holder?.away && "away"].filter(Boolean).join(" · "),
+        [`Seat ${seat.seat}`, reasons[seat.reserved], seat.locked && "locked", holder?.away && "away"]
+          .filter(Boolean)
+          .join(" · "),
       );
       setText(move, holder ? "Swap" : "Give");
       lock.setAttribute("aria-pressed", String(seat.locked));
+      move.disabled = lock.disabled = seat.reserved !== "";
       rumble.disabled = skip.disabled = !holder;
       clock.set(seat.turn_left_ms);
     };

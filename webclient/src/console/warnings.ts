@@ -9,12 +9,12 @@ export interface Warning {
 
 const guestsText = (count: number) => (count === 1 ? "1 guest gets" : `${count.toLocaleString("en")} guests get`);
 
-export function warningsOf({ frozen, blank, focused, guests, rules, source }: Room): Warning[] {
+export function warningsOf({ frozen, blank, focused, guests, rules, source, warnings: faults }: Room): Warning[] {
   const limited = (limit: string) => guests.filter(({ stream }) => stream.limit === limit).length;
   const [cpu, uplink, network] = [limited("host"), limited("uplink"), limited("network")];
   const connected = guests.filter(({ stream }) => stream.height > 0).length;
   const typists = guests.some(({ rights }) => rights.some((right) => right !== "pad"));
-  const warnings: Warning[] = [];
+  const warnings = faults.map((text): Warning => ({ id: text, tone: "warning", text }));
   const add = (applies: boolean, id: string, tone: Warning["tone"], text: string) =>
     applies && warnings.push({ id, tone, text });
 

@@ -1,7 +1,7 @@
 import { button, html, logo, panel, setText } from "../common/dom";
 import { keyedList } from "../common/list";
 import { markSeat, TurnClock } from "../common/seat";
-import { moreText, nameOf } from "../common/words";
+import { moreText, nameOf, reservedText } from "../common/words";
 import type { ModeratorOrder, Overview, Person, Seat } from "../sdk/protocol";
 
 type Send = (order: ModeratorOrder) => void;
@@ -38,7 +38,7 @@ function seatRow(send: Send, first: Seat) {
   const element = html("li", {}, badge, name, clock.element, skip, kick);
   const update = ({ seat, room }: { seat: Seat; room: Overview }) => {
     markSeat(element, badge, seat);
-    setText(name, seat.guest ? nameOf(seat) + (seat.away ? " (away)" : "") : "Free");
+    setText(name, seat.guest ? nameOf(seat) + (seat.away ? " (away)" : "") : (reservedText(seat) ?? "Free"));
     element.classList.toggle("free", !seat.guest);
     clock.set(seat.ends ? Math.max(1, seat.ends - room.now) : 0);
     kick.hidden = skip.hidden = !seat.guest;

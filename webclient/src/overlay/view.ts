@@ -1,7 +1,8 @@
 import { html, setText } from "../common/dom";
 import { keyedList } from "../common/list";
 import { markSeat, TurnClock } from "../common/seat";
-import { moreText, nameOf } from "../common/words";
+import { moreText, nameOf, reservedText } from "../common/words";
+import type { Reservation } from "../sdk/protocol";
 
 const placesShown = 5;
 
@@ -10,6 +11,7 @@ interface Seat {
   player: number;
   /** Empty while the seat is free. */
   name: string;
+  reserved?: Reservation;
   away: boolean;
   turn_left_ms: number;
 }
@@ -26,8 +28,8 @@ function seatRow() {
   const element = html("li", "card seat", badge, name, clock.element);
   const update = (seat: Seat) => {
     markSeat(element, badge, seat);
-    setText(name, seat.name || "Free seat");
-    element.classList.toggle("free", seat.name === "");
+    setText(name, seat.name || (reservedText(seat) ?? "Free seat"));
+    element.classList.toggle("free", seat.name === "" && seat.reserved !== "streamer");
     element.classList.toggle("away", seat.away);
     clock.set(seat.turn_left_ms);
   };

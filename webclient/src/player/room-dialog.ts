@@ -42,10 +42,12 @@ export class RoomDialog {
   }
 
   showSeats({ guest: self, seats }: Status): void {
-    const rows = seats.map(({ seat, player, guest, name, away }) => {
+    const offered = seats.filter(({ reserved }) => reserved !== "no-slot");
+    const rows = offered.map(({ seat, player, guest, name, away, reserved }) => {
+      const holder = reserved ? "The streamer" : name;
       const note = away ? "away" : guest === self ? "you" : "";
-      const row = create("li", create("b", String(player ?? seat)), create("bdi", name ?? "Free"), create("i", note));
-      row.classList.toggle("free", !guest);
+      const row = create("li", create("b", String(player ?? seat)), create("bdi", holder ?? "Free"), create("i", note));
+      row.classList.toggle("free", !guest && !reserved);
       return row;
     });
     find("#seats").replaceChildren(...rows);

@@ -9,7 +9,18 @@ export { atRest, merge, press, tilt } from "./input/pad";
 export { PadSetup } from "./input/pad-setup";
 export { connectedPads } from "./input/physical";
 export type { Sound } from "./media";
-export type { Failure, FailureCode, Limit, Place, Right, Seat, SeatedPad, Status, Stream } from "./protocol";
+export type {
+  Failure,
+  FailureCode,
+  Limit,
+  Place,
+  Reservation,
+  Right,
+  Seat,
+  SeatedPad,
+  Status,
+  Stream,
+} from "./protocol";
 export { noStatus } from "./protocol";
 export type { Stats } from "./stats/summary";
 export type { Picture } from "./switcher";

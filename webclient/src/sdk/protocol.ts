@@ -39,6 +39,9 @@ export interface SeatedPad {
 /** What keeps the picture from being better. `host` is its CPU, and `uplink` the streamer's cap. */
 export type Limit = "none" | "network" | "host" | "uplink" | "device" | "saver";
 
+/** Why no guest can have a seat: it is the streamer's own controller, or the host has no slot for one more. */
+export type Reservation = "streamer" | "no-slot";
+
 export interface Seat {
   seat: number;
   /** The number that the game shows. */
@@ -48,6 +51,7 @@ export interface Seat {
   name?: string;
   /** The holder has dropped, and the seat waits for them. */
   away?: boolean;
+  reserved?: Reservation;
   /** When the turn ends, by `Date.now()`, if someone waits for that. */
   ends?: number;
 }

@@ -44,3 +44,19 @@ func TestPadsLeadToOneSourceAtATime(t *testing.T) {
 		t.Error("a pad is left plugged")
 	}
 }
+
+type numberedPad struct{ onePad }
+
+func (*numberedPad) Players() (int, []int) { return 4, []int{1} }
+
+func TestOnlyTheSourcesOwnPadsLimitThePlayers(t *testing.T) {
+	all := &pads{to: new(numberedPad)}
+	var numbered driver.NumberedPads = all
+	if limit, local := numbered.Players(); limit != 4 || len(local) != 1 {
+		t.Errorf("with numbered pads: %d players, the streamer's are %v", limit, local)
+	}
+	_ = all.lead(new(onePad), false)
+	if limit, local := numbered.Players(); limit < 16 || local != nil {
+		t.Errorf("with others: %d players, the streamer's are %v", limit, local)
+	}
+}
