@@ -150,7 +150,7 @@ func TestADroppedReportIsRetriedWithinAMillisecond(t *testing.T) {
 			_ = pad.Apply(gamepad.State{LX: x})
 		}
 		pass(4 * time.Millisecond)
-		if got := states(d.seen(1)); !slices.Equal(got, []gamepad.State{{LX: 99}}) {
+		if got := states(d.seen()); !slices.Equal(got, []gamepad.State{{LX: 99}}) {
 			t.Errorf("the game saw %v, want the newest motion alone", got)
 		}
 	})
@@ -178,7 +178,7 @@ func TestEveryEdgeArrivesAndIsHeldWhateverIsDropped(t *testing.T) {
 				pass(millis(50))
 			}
 			pass(3 * time.Second)
-			seen := append([]sighting{{}}, d.seen(1)...)
+			seen := append([]sighting{{}}, d.seen()...)
 			if last := sent[len(sent)-1].State; seen[len(seen)-1].State != last {
 				t.Fatalf("the game is left with %v, want %v", seen[len(seen)-1].State, last)
 			}
@@ -205,7 +205,7 @@ func TestPressesThatNoGameReadAreNotPlayedLongAfter(t *testing.T) {
 		}
 		_ = pad.Apply(pressA)
 		pass(time.Minute + time.Second)
-		if got := states(d.seen(1)); !slices.Equal(got, []gamepad.State{pressA}) {
+		if got := states(d.seen()); !slices.Equal(got, []gamepad.State{pressA}) {
 			t.Errorf("the game saw %v", got)
 		}
 	})
@@ -236,8 +236,8 @@ func TestAFailedPadSaysSoAndComesBackWhenUsed(t *testing.T) {
 			if err := pad.Apply(pressA); err == nil || !strings.Contains(err.Error(), complaint) {
 				t.Fatalf("got %v, want %q", err, complaint)
 			}
-			if pass(time.Second); !slices.Equal(states(d.seen(1)), []gamepad.State{pressA}) {
-				t.Fatalf("the game saw %v", d.seen(1))
+			if pass(time.Second); !slices.Equal(states(d.seen()), []gamepad.State{pressA}) {
+				t.Fatalf("the game saw %v", d.seen())
 			}
 		}
 		recovers("Device Manager")

@@ -86,8 +86,9 @@ func (m *machine) rumble(player int, large, small byte) {
 	m.with(func() { m.slots[player-1].notices <- [3]byte{large, small, byte(player - 1)} })
 }
 
-func (m *machine) seen(player int) (reports []sighting) {
-	m.with(func() { reports = slices.Clone(m.slots[player-1].reports) })
+// seen is what a game has read from player 1.
+func (m *machine) seen() (reports []sighting) {
+	m.with(func() { reports = slices.Clone(m.slots[0].reports) })
 	return reports
 }
 

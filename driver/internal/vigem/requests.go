@@ -29,9 +29,15 @@ const (
 )
 
 // header is all of a request to wait or to unplug, and starts the others.
-type header struct{ size, serial uint32 }
+type header struct {
+	_      uint32 // size
+	serial uint32
+}
 
-type versionRequest struct{ size, version uint32 }
+type versionRequest struct {
+	_       uint32 // size
+	version uint32
+}
 
 type plugRequest struct {
 	header
