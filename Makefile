@@ -11,6 +11,8 @@ export PATH := $(TOOLS)/go/bin:$(TOOLS)/node/bin:$(PATH)
 # Through env, because make 4.3 looks a command up in the PATH that it started with.
 GO := env go
 
+# The Windows build needs apt. Elsewhere its checks skip and say so, except in CI, where they fail.
+with_apt = $(if $(shell command -v apt-get)$(filter true,$(CI)),$1,skip-windows)
 # The packages that have tests for Windows alone.
 WINE_PACKAGES = $(sort $(dir $(shell find ./agent ./capture ./cmd ./driver ./internal -name '*_windows_test.go')))
 
@@ -36,19 +38,22 @@ bench: need-bench $(NODE_MODULES) build
 	env node e2e/bench/run.mjs $(ARGS)
 
 .PHONY: test test-quick
-test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser test-windows
+test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser $(call with_apt,test-windows)
 test-quick: need-test test-web
 	$(GO) test -tags extlib ./...
 
 .PHONY: lint
-lint: need-lint $(LINT) $(NODE_MODULES)
+lint: need-lint $(LINT) $(NODE_MODULES) $(call with_apt,lint-windows)
 	$(LINT) run
 	sed '/build-tags:/d' .golangci.yml | $(LINT) run --config /dev/stdin ./encode/...
-	scripts/for-windows $(LINT) run
 	shellcheck -x $$(grep -rlE '^#!.*(ba)?sh$$' scripts .ci e2e)
 	env npm run lint
 	env npm run typecheck
 	scripts/check-bundle
+
+.PHONY: lint-windows
+lint-windows: need-windows $(LINT)
+	scripts/for-windows $(LINT) run
 
 .PHONY: test-go test-web test-portable test-scripts test-uinput test-browser
 test-go:
@@ -65,7 +70,9 @@ test-uinput:
 test-browser: $(NODE_MODULES) build
 	env node --test --test-concurrency=1 e2e/*.test.mjs
 
-.PHONY: test-windows
+.PHONY: test-windows skip-windows
+skip-windows:
+	@echo "passpad: skipping the checks of the Windows build, which needs apt"
 test-windows: need-test-windows $(NODE_MODULES) windows
 	env -u DISPLAY scripts/with-wine scripts/for-windows go test -p 1 -tags extlib -exec wine $(WINE_PACKAGES)
 	env node --test e2e/windows.mjs
