@@ -37,6 +37,8 @@ type camera struct {
 	sink    PictureSink
 	ladder  ladder
 	limiter limiter
+	// cursorLimiter holds the pointer to the frame rate too, since a mouse can report a thousand times a second.
+	cursorLimiter limiter
 
 	at     grab.Place
 	drawn  bool            // the method has a picture
@@ -54,7 +56,7 @@ type camera struct {
 // stream returns nil once ctx ends.
 func (s scene) stream(ctx context.Context, fps int, sink PictureSink) error {
 	c := &camera{
-		scene: s, sink: sink, limiter: newLimiter(fps),
+		scene: s, sink: sink, limiter: newLimiter(fps), cursorLimiter: newLimiter(fps),
 		ladder: ladder{rungs: s.rungs, log: logOf(ctx)}, idle: make(chan *Frame, maxFrames),
 	}
 	defer c.ladder.close()
@@ -113,7 +115,9 @@ func (c *camera) step(ctx context.Context) error {
 	case !c.drawn && now.Sub(c.since) > firstPicturePatience:
 		return errNoPicture
 	}
-	c.followPointer()
+	if !now.Before(c.cursorLimiter.allowed) {
+		c.followPointer(now)
+	}
 	if c.damage.Empty() || now.Before(c.due) {
 		return nil
 	}
@@ -162,7 +166,7 @@ func (c *camera) recycle(f *Frame) {
 	c.lent.Add(-1)
 }
 
-func (c *camera) followPointer() {
+func (c *camera) followPointer(now time.Time) {
 	p, known := c.ladder.method.Pointer()
 	if !known {
 		p = c.pointer(c.at)
@@ -173,6 +177,7 @@ func (c *camera) followPointer() {
 	}
 	if c.cursor == nil || cursor != *c.cursor {
 		c.cursor = &cursor
+		c.cursorLimiter.grabbed(now)
 		c.sink.Cursor(cursor)
 	}
 }

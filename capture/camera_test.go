@@ -26,6 +26,7 @@ type studio struct {
 	hdr, hoard bool
 	drawEvery  time.Duration // 0 for a still screen
 	pointerAt  image.Point
+	shaking    bool // the pointer is somewhere else at each look
 
 	frames  []*Frame // copies, or with hoard the leases themselves
 	cursors []Cursor
@@ -96,6 +97,15 @@ func (s *studio) Frame(f *Frame) {
 	})
 }
 
+func (s *studio) pointer(grab.Place) grab.Pointer {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shaking {
+		s.pointerAt.X ^= 1
+	}
+	return grab.Pointer{Image: arrow, At: s.pointerAt}
+}
+
 func (s *studio) Cursor(c Cursor) { s.do(func() { s.cursors = append(s.cursors, c) }) }
 
 func (s *studio) Write(line []byte) (n int, err error) {
@@ -110,13 +120,10 @@ func filming(t *testing.T, s *studio, test func(*testing.T)) {
 		var camera sync.WaitGroup
 		camera.Go(func() {
 			s.ended <- scene{
-				rungs:  []rung{s.rung("fast", &s.fast), s.rung("slow", &s.slow)},
-				locate: func() (at grab.Place, err error) { s.do(func() { at, err = s.at, s.gone }); return at, err },
-				pointer: func(grab.Place) (p grab.Pointer) {
-					s.do(func() { p = grab.Pointer{Image: arrow, At: s.pointerAt} })
-					return p
-				},
-				hdr: func(string) (hdr bool) { s.do(func() { hdr = s.hdr }); return hdr },
+				rungs:   []rung{s.rung("fast", &s.fast), s.rung("slow", &s.slow)},
+				locate:  func() (at grab.Place, err error) { s.do(func() { at, err = s.at, s.gone }); return at, err },
+				pointer: s.pointer,
+				hdr:     func(string) (hdr bool) { s.do(func() { hdr = s.hdr }); return hdr },
 			}.stream(ctx, 60, s)
 		})
 		defer func() {
@@ -172,11 +179,16 @@ func TestAStillSceneCostsOneFrameUntilItMoves(t *testing.T) {
 }
 
 func TestAFastGameKeepsTheCeilingAndAHoarderHoldsFewFrames(t *testing.T) {
-	s := &studio{drawEvery: time.Second / 144}
+	s := &studio{drawEvery: time.Second / 144, shaking: true}
 	filming(t, s, func(t *testing.T) {
 		if frames, _ := s.after(time.Second, func() {}); len(frames) < 59 || len(frames) > 62 || frames[9].Damage != image.Rect(1, 2, 3, 4) {
 			t.Fatalf("got %d frames", len(frames))
 		}
+		s.do(func() {
+			if len(s.cursors) < 59 || len(s.cursors) > 62 {
+				t.Errorf("got %d cursors", len(s.cursors))
+			}
+		})
 		held, _ := s.after(time.Second, func() { s.hoard = true })
 		if len(held) != maxFrames {
 			t.Fatalf("%d frames are lent", len(held))

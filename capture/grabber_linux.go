@@ -205,6 +205,11 @@ func (g *grabber) locate() error {
 	return nil
 }
 
+// restart asks for a whole frame of a new size, as soon as the frame rate allows.
+func (s *schedule) restart(size image.Point) {
+	*s = schedule{limiter: s.limiter, damage: image.Rectangle{Max: size}, due: s.limiter.allowed}
+}
+
 func (g *grabber) grab(ctx context.Context) error {
 	b, err := g.pool.lease()
 	if err != nil {

@@ -141,7 +141,8 @@ func (m *machine) duplication(screen *monitor) comtest.Methods {
 				return errInvalidCall
 			}
 			if len(m.updates) == 0 {
-				time.Sleep(time.Duration(args[0].(int)) * time.Millisecond)
+				milliseconds := args[0].(int)
+				time.Sleep(time.Duration(milliseconds) * time.Millisecond)
 				return errWaitTimeout
 			}
 			next := m.updates[0]

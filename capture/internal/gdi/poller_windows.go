@@ -1,6 +1,7 @@
 package gdi
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"time"
@@ -38,8 +39,8 @@ func Print(w Window, interval time.Duration) grab.Method {
 			return false, nil
 		}
 		clear(onto.Pix)
-		if ok, _, err := printWindow.Call(uintptr(w), onto.dc, printClientOnly|printFullContent); uint32(ok) == 0 {
-			return false, fmt.Errorf("%w. If the game runs as administrator, passpad must too", err)
+		if !succeeds(printWindow, uintptr(w), onto.dc, printClientOnly|printFullContent) {
+			return false, errors.New("the window refuses. If the game runs as administrator, passpad must too")
 		}
 		return true, nil
 	}}

@@ -47,8 +47,9 @@ var (
 	getSessionCount = iSessions.Method("GetCount", 3)
 	getSession      = iSessions.Method("GetSession", 4)
 
-	iSession     = com.Declare("IAudioSessionControl2", "bfb7ff88-7239-4fc9-8fa2-07c950be9c6d")
-	getProcessID = iSession.Method("GetProcessId", 14)
+	iSession        = com.Declare("IAudioSessionControl2", "bfb7ff88-7239-4fc9-8fa2-07c950be9c6d")
+	getSessionState = iSession.Method("GetState", 3)
+	getProcessID    = iSession.Method("GetProcessId", 14)
 
 	iCompletionHandler = com.Declare("IActivateAudioInterfaceCompletionHandler", "41d949ab-9862-444a-80f6-c261334da5eb")
 
@@ -66,6 +67,7 @@ const (
 	flowRender, flowCapture = 0, 1
 	roleConsole             = 0
 	stateActive             = 1
+	sessionExpired          = 2
 	readOnly                = 0
 	sharedMode              = 0
 	formatPCM               = 1

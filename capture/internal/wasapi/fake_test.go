@@ -17,7 +17,8 @@ const (
 	errWrongFormat    com.HRESULT = 0x88890008
 	errNoEventHandle  com.HRESULT = 0x88890014
 	// garbage fills a packet that is flagged as silent.
-	garbage = -1
+	garbage      = -1
+	endedProcess = 66
 )
 
 // machine is WASAPI as Microsoft's documentation describes it. The first device of each flow is the default.
@@ -119,7 +120,15 @@ func (m *machine) sessions(d *device) comtest.Methods {
 		getSessionCount: func(args []any) com.HRESULT { return store(args[0], uint32(len(d.players))) },
 		getSession: func(args []any) com.HRESULT {
 			pid := d.players[args[0].(uint32)]
-			return m.give(args, comtest.Methods{getProcessID: func(args []any) com.HRESULT { return store(args[0], pid) }}, com.Unknown, iSession)
+			return m.give(args, comtest.Methods{
+				getProcessID: func(args []any) com.HRESULT { return store(args[0], pid) },
+				getSessionState: func(args []any) com.HRESULT {
+					if pid == endedProcess {
+						return store(args[0], uint32(sessionExpired))
+					}
+					return 0
+				},
+			}, com.Unknown, iSession)
 		},
 	}
 }
@@ -185,7 +194,7 @@ func captureClient(d *device, channels int, read *time.Time) comtest.Methods {
 				*read = time.Now()
 			}
 			if time.Since(*read) >= packetTime {
-				store(args[0], packetFrames)
+				_ = store(args[0], packetFrames)
 			}
 			return d.failure
 		},
@@ -194,9 +203,9 @@ func captureClient(d *device, channels int, read *time.Time) comtest.Methods {
 				return errOutOfOrder
 			}
 			if holding = true; d.level == garbage {
-				store(args[2], uint32(bufferSilent))
+				_ = store(args[2], uint32(bufferSilent))
 			}
-			store(args[0], &slices.Repeat([]int16{d.level}, int(packetFrames)*channels)[0])
+			_ = store(args[0], &slices.Repeat([]int16{d.level}, int(packetFrames)*channels)[0])
 			return store(args[1], packetFrames)
 		},
 		releaseBuffer: func(args []any) com.HRESULT {

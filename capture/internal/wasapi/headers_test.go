@@ -30,6 +30,6 @@ func TestLayoutsMatchTheHeaders(t *testing.T) {
 		h.Const("WAVE_FORMAT_PCM", formatPCM), h.Const("AUDCLNT_BUFFERFLAGS_SILENT", bufferSilent),
 		h.Const("AUDCLNT_STREAMFLAGS_LOOPBACK", flagLoopback), h.Const("AUDCLNT_STREAMFLAGS_EVENTCALLBACK", flagEventCallback),
 		h.Const("AUDCLNT_STREAMFLAGS_SRC_DEFAULT_QUALITY", flagDefaultQuality), h.Const("AUDCLNT_STREAMFLAGS_AUTOCONVERTPCM", flagAutoConvert),
-		h.Const("VT_LPWSTR", variantString), h.Const("VT_BLOB", variantBlob),
+		h.Const("AudioSessionStateExpired", sessionExpired), h.Const("VT_LPWSTR", variantString), h.Const("VT_BLOB", variantBlob),
 	)...)
 }

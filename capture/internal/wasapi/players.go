@@ -34,8 +34,10 @@ func playersOn(outputs com.Object, index uint32) (pids []int, err error) {
 	var count uint32
 	s.Do(sessions, getSessionCount, &count)
 	for i := range count {
-		var pid uint32
-		if s.Do(s.Query(s.Get(sessions, getSession, i), iSession), getProcessID, &pid); pid != 0 { // 0 is Windows' own sounds.
+		var pid, state uint32
+		session := s.Query(s.Get(sessions, getSession, i), iSession)
+		s.Do(session, getSessionState, &state)
+		if s.Do(session, getProcessID, &pid); pid != 0 && state != sessionExpired { // 0 is Windows' own sounds.
 			pids = append(pids, int(pid))
 		}
 	}

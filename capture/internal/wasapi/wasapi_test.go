@@ -105,7 +105,7 @@ func TestOneProcessIsRecordedOrNothing(t *testing.T) {
 
 func TestPlayersAreFoundOnEveryOutputThatAnswers(t *testing.T) {
 	broken := &device{failure: errInvalidated}
-	m := newMachine(t, []*device{{players: []uint32{0, 9, 4}}, {players: []uint32{9, 7}}, broken}, nil)
+	m := newMachine(t, []*device{{players: []uint32{0, 9, endedProcess, 4}}, {players: []uint32{9, 7}}, broken}, nil)
 	if pids, err := Players(m); err != nil || !slices.Equal(pids, []int{4, 7, 9}) {
 		t.Errorf("got %v and %v", pids, err)
 	}

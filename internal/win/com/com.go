@@ -97,7 +97,7 @@ var (
 )
 
 // HRESULT is a failure's code.
-type HRESULT uint32 //nolint:errname // Windows' own name.
+type HRESULT uint32
 
 // Failures that any object may report.
 const (

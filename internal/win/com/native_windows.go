@@ -28,8 +28,12 @@ var Windows = sync.OnceValue(func() System {
 
 type system struct{}
 
+// functions keeps each DLL from being loaded again at every call.
+var functions sync.Map
+
 func (system) Call(m Method, args ...any) error {
-	function := windows.NewLazySystemDLL(m.Owner).NewProc(m.Name)
+	loaded, _ := functions.LoadOrStore(m, windows.NewLazySystemDLL(m.Owner).NewProc(m.Name))
+	function := loaded.(*windows.LazyProc)
 	if function.Find() != nil {
 		return fmt.Errorf("this Windows has no %s: %w", m.Name, ErrNotImplemented)
 	}
