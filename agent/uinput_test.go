@@ -1,4 +1,4 @@
-//go:build uinput
+//go:build uinput && linux
 
 package agent_test
 
