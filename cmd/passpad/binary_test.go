@@ -176,7 +176,10 @@ func TestScreenIsSharedInPlainLinesWithoutAPadDriver(t *testing.T) {
 	}
 }
 
-func hasUinput() bool { return syscall.Access("/dev/uinput", 6) == nil }
+func hasUinput() bool {
+	device, err := os.OpenFile("/dev/uinput", os.O_WRONLY, 0)
+	return err == nil && device.Close() == nil
+}
 
 func TestFailuresAreExplained(t *testing.T) {
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
