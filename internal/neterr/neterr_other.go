@@ -6,14 +6,15 @@ import "syscall"
 
 // These are for [errors.Is].
 const (
-	InUse   = syscall.EADDRINUSE
-	NotOurs = syscall.EADDRNOTAVAIL
-	Denied  = syscall.EACCES
+	ErrInUse   = syscall.EADDRINUSE
+	ErrNotOurs = syscall.EADDRNOTAVAIL
+	ErrDenied  = syscall.EACCES
 )
 
 const (
-	// WhyDenied and Allowed explain [Denied], and say what to choose instead.
-	WhyDenied, Allowed = "low ports need root", "a port above 1023"
+	// WhyDenied and Allowed explain [ErrDenied], and say what to choose instead.
+	WhyDenied = "low ports need root"
+	Allowed   = "a port above 1023"
 	// Lister is the command that says which program has a port.
 	Lister = "ss -tulpn"
 )

@@ -11,7 +11,10 @@ import (
 )
 
 // StateHelp and ConfigHelp are the usual places, as the help shows them.
-const StateHelp, ConfigHelp = "~/.local/state/passpad", "~/.config/passpad/config.toml"
+const (
+	StateHelp  = "~/.local/state/passpad"
+	ConfigHelp = "~/.config/passpad/config.toml"
+)
 
 // StateDir is the usual state folder.
 func StateDir() (string, error) {

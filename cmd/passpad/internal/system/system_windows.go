@@ -12,7 +12,10 @@ import (
 )
 
 // StateHelp and ConfigHelp are the usual places, as the help shows them.
-const StateHelp, ConfigHelp = `%LocalAppData%\passpad`, `%AppData%\passpad\config.toml`
+const (
+	StateHelp  = `%LocalAppData%\passpad`
+	ConfigHelp = `%AppData%\passpad\config.toml`
+)
 
 var (
 	kernel32              = windows.NewLazySystemDLL("kernel32.dll")
