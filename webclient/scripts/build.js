@@ -16,10 +16,13 @@ for (const [outdir, pages] of Object.entries(sites)) {
   await rm(join(root, outdir), { recursive: true, force: true });
   await build({
     absWorkingDir: root,
-    entryPoints: Object.keys(pages).flatMap((name) => [
-      { in: `src/${name}/main.ts`, out: name },
-      { in: `src/${name}/styles/index.css`, out: name },
-    ]),
+    entryPoints: [
+      ...Object.keys(pages).flatMap((name) => [
+        { in: `src/${name}/main.ts`, out: name },
+        { in: `src/${name}/styles/index.css`, out: name },
+      ]),
+      ...(pages.player ? [{ in: "src/sdk/sfu/livekit-bundle.ts", out: "livekit" }] : []),
+    ],
     outdir,
     bundle: true,
     minify: true,

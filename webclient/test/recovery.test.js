@@ -51,7 +51,7 @@ function setUp(t, tab = storage()) {
 
   let echoed = 0;
   const rig = {
-    ...{ sockets, peers, states, probes },
+    ...{ connection, sockets, peers, states, probes },
     welcome() {
       const socket = Object.assign(sockets.at(-1), { readyState: 1 });
       fire(socket, "open");
@@ -205,4 +205,35 @@ test("a fresh socket that brings no offer is given up in its turn", (t) => {
   assert.equal(sockets.length, 2);
   run(200);
   assert.equal(sockets.length, 3);
+});
+
+test("a viewer keeps the socket alone, and steps up and back without seeming to reconnect", (t) => {
+  const { connection, sockets, peers, states, run, welcome, offer, open } = setUp(t);
+  welcome();
+  for (const generation of [1, 2]) {
+    connection.expectStream(false);
+    connection.dropUnusedPeer();
+    run(20_000);
+    sockets[0].say({ type: "beat" });
+    assert.ok(peers.every(({ closed }) => closed));
+    connection.expectStream(true);
+    assert.deepEqual(sockets[0].sent.at(-1), { type: "ready", generation });
+    offer(generation);
+    open();
+    run(1000, "well");
+    assert.equal(peers.at(-1).offer, `offer ${generation}`);
+  }
+  assert.deepEqual([states, sockets.length], [["connected"], 1]);
+});
+
+test("a viewer lets a lingering peer connection die, but mends the socket", (t) => {
+  const { connection, sockets, peers, states, run, welcome } = setUp(t).play();
+  connection.expectStream(false);
+  run(5000);
+  assert.deepEqual([peers[0].closed, sockets.length, states], [true, 1, ["connected"]]);
+  fire(sockets[0], "close");
+  run(500);
+  welcome();
+  connection.expectStream(false);
+  assert.deepEqual(states, ["connected", "reconnecting", "connected"]);
 });

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { atRest } from "../src/sdk/input/pad";
 import { Fingers } from "../src/sdk/touch/fingers";
 import { arrange, unitFor } from "../src/sdk/touch/geometry";
 import { pieces, readLayout } from "../src/sdk/touch/layout";
-import { atRest } from "../src/sdk/input/pad";
 
 const area = { width: 704, height: 304, orientation: "landscape" };
 const boxes = arrange(area, {});

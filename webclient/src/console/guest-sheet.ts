@@ -14,7 +14,12 @@ const rightFields: [Right, string, string][] = [
   ["keyboard", "Keyboard", "Types on this PC."],
   ["mouse", "Mouse", "Points and clicks on this PC."],
 ];
-const ways = { play: "Came by the play link", watch: "Came by the watch link", invite: "Came by an invite" };
+const ways = {
+  play: "Came by the play link",
+  watch: "Came by the watch link",
+  queue: "Came by the queue link",
+  invite: "Came by an invite",
+};
 
 export async function ban(host: Host, guest: Guest): Promise<void> {
   const text = "This keeps out their browser, and new guests from their network, until you lift it under Bans.";

@@ -22,6 +22,12 @@ const nearby = { purpose: "The same room, for guests in your home.", scope: "thi
 const kinds: Kind[] = [
   { name: "play", title: "Play link", purpose: "Whoever has it can take a free seat.", replacing: guestsStay },
   { name: "watch", title: "Watch link", purpose: "Whoever has it can watch, and raise a hand.", replacing: guestsStay },
+  {
+    name: "queue",
+    title: "Queue link",
+    purpose: "For a stream's chat: no picture until they are next.",
+    replacing: guestsStay,
+  },
   { name: "local_play", title: "Local play link", ...nearby },
   { name: "local_watch", title: "Local watch link", ...nearby },
   {

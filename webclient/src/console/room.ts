@@ -26,7 +26,7 @@ export interface Guest {
   withheld: string[];
   seats: number[];
   away: boolean;
-  link: "play" | "watch" | "invite";
+  link: "play" | "watch" | "queue" | "invite";
   outside_id?: string;
   stream: Stream;
 }
@@ -53,6 +53,12 @@ export interface Rules {
   invite_only: boolean;
 }
 
+export interface Upload {
+  live: boolean;
+  problem?: string;
+  stream?: Stream;
+}
+
 export interface Room {
   source: Source;
   guests: Guest[];
@@ -62,6 +68,8 @@ export interface Room {
   frozen: boolean;
   blank: boolean;
   focused: boolean;
+  /** Only with an SFU. */
+  upload?: Upload;
   rules: Rules;
   warnings: string[];
 }
@@ -80,6 +88,7 @@ export interface Pad {
 export interface Links {
   play: string;
   watch: string;
+  queue: string;
   moderator: string;
   overlay: string;
   scope: "internet" | "this network only";

@@ -9,7 +9,16 @@ export interface Warning {
 
 const guestsText = (count: number) => (count === 1 ? "1 guest gets" : `${count.toLocaleString("en")} guests get`);
 
-export function warningsOf({ frozen, blank, focused, guests, rules, source, warnings: faults }: Room): Warning[] {
+export function warningsOf({
+  frozen,
+  blank,
+  focused,
+  guests,
+  rules,
+  source,
+  upload,
+  warnings: faults,
+}: Room): Warning[] {
   const limited = (limit: string) => guests.filter(({ stream }) => stream.limit === limit).length;
   const [cpu, uplink, network] = [limited("host"), limited("uplink"), limited("network")];
   const connected = guests.filter(({ stream }) => stream.height > 0).length;
@@ -20,6 +29,7 @@ export function warningsOf({ frozen, blank, focused, guests, rules, source, warn
 
   add(frozen, "frozen", "calm", "Everyone's input is frozen, and the turns' clock has stopped. Only you can resume.");
   add(blank, "blank", "calm", "Guests see a card and hear nothing.");
+  add(!!upload?.problem, "upload", "warning", `The audience has no picture: ${upload?.problem}. passpad keeps trying.`);
   add(
     !focused && source.id !== noSource,
     "focus",

@@ -9,6 +9,9 @@ import (
 func linkText(links agent.Links) string {
 	const pair = "Play   %s  (%[3]s)\nWatch  %[2]s  (%[3]s)"
 	text := fmt.Sprintf(pair, links.Play, links.Watch, links.Scope)
+	if links.Queue != "" {
+		text += fmt.Sprintf("\nQueue  %s  (%s)", links.Queue, links.Scope)
+	}
 	if links.LocalPlay != "" {
 		text += "\n" + fmt.Sprintf(pair, links.LocalPlay, links.LocalWatch, agent.ScopeLocal)
 	}

@@ -9,11 +9,12 @@ import (
 
 func TestLinksAreLabelledAndFindingsHideWithThem(t *testing.T) {
 	b := board{share: Share{WholeScreen: true}}
-	b.setLinks(agent.Links{Play: "far-p", Watch: "far-w", Scope: agent.ScopeInternet, LocalPlay: "near-p", LocalWatch: "near-w"})
+	b.setLinks(agent.Links{Play: "far-p", Watch: "far-w", Queue: "far-q", Scope: agent.ScopeInternet, LocalPlay: "near-p", LocalWatch: "near-w"})
 	b.setFinding(agent.Finding{Step: "stun", Text: "silent"})
 	b.setFinding(agent.Finding{Step: "stun", OK: true, Text: "seen as 203.0.113.1"})
 	b.setFinding(agent.Finding{Step: "upnp", Text: "no router"})
-	want := "Play   far-p  (internet)\nWatch  far-w  (internet)\nPlay   near-p  (this network only)\nWatch  near-w  (this network only)\n" +
+	want := "Play   far-p  (internet)\nWatch  far-w  (internet)\nQueue  far-q  (internet)\n" +
+		"Play   near-p  (this network only)\nWatch  near-w  (this network only)\n" +
 		"seen as 203.0.113.1\nWarning: no router\n"
 	if shown := strings.Join(b.rows(80, 24), "\n"); !strings.Contains(shown, want) {
 		t.Errorf("the board shows\n%s", shown)

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { uploadText } from "../src/console/upload";
+import { withStreamsApart } from "../src/sdk/connection/sdp";
+import { troubles } from "../src/sdk/sfu/subscribe";
+import { Viewer } from "../src/sdk/sfu/viewer";
+import { serversIn } from "../src/sdk/sfu/whep";
+
+test("picture and sound get a stream each", () => {
+  const section = (kind, stream) =>
+    `m=${kind} 9 RTP\r\na=ssrc:1 msid:${stream} t\r\na=msid:${stream} t\r\na=sendonly\r\n`;
+  assert.equal(
+    withStreamsApart(`v=0\r\n${section("video", "one")}${section("audio", "one")}`),
+    `v=0\r\n${section("video", "video")}${section("audio", "audio")}`,
+  );
+});
+
+test("a Link header gives its ICE servers", () => {
+  const header = String.raw`<stun:a:1>; rel="ice-server", </x>; rel="next", <turn:b?transport=tcp>; rel="ice-server"; username="u,1"; credential="p\"q"`;
+  assert.deepEqual(serversIn(header), [
+    { urls: "stun:a:1", username: undefined, credential: undefined },
+    { urls: "turn:b?transport=tcp", username: "u,1", credential: 'p"q' },
+  ]);
+});
+
+test("a viewer tries again after a refusal, a stream that never starts and one that stops", async (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout", "setInterval"] });
+  const [lives, told] = [[], []];
+  let [packetsReceived, flows] = [0, false];
+  const getStats = async () => new Map([[1, { type: "inbound-rtp", packetsReceived }]]);
+  const subscribe = async (_sfu, { life, receive }) => {
+    if (lives.push(life) === 1) throw new Error("refused");
+    receive({ track: { kind: "video" }, getStats });
+  };
+  const trouble = (message) => told.at(-1) !== message && told.push(message);
+  const viewer = new Viewer({ kind: "whep", url: "http://sfu/" }, subscribe, { track() {}, trouble });
+  const run = async (seconds) => {
+    for (let step = 0; step < 10 * seconds; step++) {
+      await new Promise(setImmediate);
+      if (flows) packetsReceived++;
+      t.mock.timers.tick(100);
+    }
+  };
+  await run(14);
+  flows = true;
+  await run(30);
+  assert.equal(lives.length, 3);
+  [flows, packetsReceived] = [false, 0];
+  await run(6);
+  assert.deepEqual(told, ["refused", troubles.noMedia, undefined, troubles.lost]);
+  viewer.close();
+  await run(30);
+  assert.ok(lives.length === 4 && lives.every(({ aborted }) => aborted));
+});
+
+test("the console words each state of the upload", () => {
+  const states = [
+    undefined,
+    { live: false },
+    { live: false, problem: "x" },
+    { live: true, stream: { height: 720, fps: 60 } },
+  ];
+  assert.deepEqual(states.map(uploadText), [
+    "",
+    "Connecting to the SFU…",
+    "The SFU has no stream.",
+    "The SFU has the stream: 720p, 60 fps.",
+  ]);
+});
