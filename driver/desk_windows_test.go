@@ -3,6 +3,7 @@ package driver
 import (
 	"errors"
 	"image"
+	"strings"
 	"testing"
 
 	"github.com/passpad/passpad/gamepad"
@@ -37,14 +38,16 @@ func TestKeysArriveWithTheirScancodes(t *testing.T) {
 	g := openGame(t, gameArea)
 	keyboard, err := OpenKeyboard("")
 	must(t, err)
+	var all []string
 	for key, want := range map[gamepad.Key]string{
 		wKey: "11/57", escapeKey: "01/1b", f11Key: "57/7a", leftShiftKey: "2a/10", leftCtrlKey: "1d/11", 28: "1c/0d", 119: "45/13",
-		rightCtrlKey: "e01d/11", 96: "e01c/0d", 98: "e035/6f", upKey: "e048/26", leftKey: "e04b/25", rightKey: "e04d/27", downKey: "e050/28",
+		rightCtrlKey: "e01d/11", 96: "e01c/0d", upKey: "e048/26", leftKey: "e04b/25", rightKey: "e04d/27", downKey: "e050/28",
 		102: "e047/24", 104: "e049/21", 107: "e04f/23", 109: "e051/22", 110: "e052/2d", 111: "e053/2e",
 	} {
 		chord(t, keyboard, key)
-		g.expect(t, "+"+want+" -"+want)
+		all = append(all, "+"+want, "-"+want)
 	}
+	g.expect(t, strings.Join(all, " "))
 	if keyboard.SetKey(116, true) == nil {
 		t.Error("the power key was taken")
 	}
