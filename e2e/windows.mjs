@@ -89,7 +89,7 @@ scenario("doctor reports, and a double-click opens the console with nothing shar
   const browser = `"${exe}" C:\\opened "%1"`;
   await wine.run("reg", "add", "HKCR\\http\\shell\\open\\command", "/ve", "/d", browser, "/f");
   await wine.run("reg", "delete", "HKCR\\http\\shell\\open\\ddeexec", "/f");
-  await wine.run("start", windowsPath(EXE));
+  wine.start(scope, "start", [windowsPath(EXE)]);
 
   const link = await eventually(() => new URL(readFileSync(join(wine.drive, "opened"), "utf8")));
   const headers = { Authorization: `Bearer ${link.hash.replace(/^#(token=)?/, "")}` };

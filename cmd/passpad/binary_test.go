@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binDir)
-	_ = os.Setenv("XDG_CONFIG_HOME", binDir) // not the user's own config file
+	_ = os.Setenv("XDG_CONFIG_HOME", filepath.Join(binDir, "config")) // not the user's own config file
 	m.Run()
 }
 

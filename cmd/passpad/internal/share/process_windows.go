@@ -3,6 +3,8 @@ package share
 import (
 	"errors"
 	"os/exec"
+	"runtime"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
@@ -14,8 +16,7 @@ import (
 const maxCommandLine = 64<<10 + 64
 
 var (
-	isProcessInJob = windows.NewLazySystemDLL("kernel32.dll").NewProc("IsProcessInJob")
-	resumeProcess  = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+	resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
 	// gameJob does what a session does on Linux: it holds the game's descendants, even those whose parents have gone.
 	gameJob atomic.Pointer[job]
@@ -24,6 +25,12 @@ var (
 type job struct {
 	handle windows.Handle
 	leader int
+}
+
+// jobMembers is JOBOBJECT_BASIC_PROCESS_ID_LIST, with room for more processes than a game has.
+type jobMembers struct {
+	_, listed uint32
+	pids      [1024]uintptr
 }
 
 type systemProcesses struct{}
@@ -50,7 +57,7 @@ func (systemProcesses) look(pid int) (p process, ok bool) {
 	}
 	defer closeHandle(handle)
 	p.processKey, p.parent, p.args = processKey{pid, started}, parentOf(handle, started), argumentsOf(handle)
-	if job := gameJob.Load(); job != nil && job.holds(handle) {
+	if job := gameJob.Load(); job != nil && job.holds(pid) {
 		p.session = job.leader
 	}
 	name := make([]uint16, windows.MAX_LONG_PATH)
@@ -104,10 +111,11 @@ func argumentsOf(handle windows.Handle) []string {
 	return args
 }
 
-func (j *job) holds(process windows.Handle) bool {
-	var inside int32
-	_, _, _ = isProcessInJob.Call(uintptr(process), uintptr(j.handle), uintptr(unsafe.Pointer(&inside)))
-	return inside != 0
+func (j *job) holds(pid int) bool {
+	list := new(jobMembers)
+	defer pin(list).Unpin()
+	err := windows.QueryInformationJobObject(j.handle, windows.JobObjectBasicProcessIdList, uintptr(unsafe.Pointer(list)), uint32(unsafe.Sizeof(*list)), nil)
+	return err == nil && slices.Contains(list.pids[:list.listed], uintptr(pid))
 }
 
 // startDetached keeps the game off this console, so that neither Ctrl-C nor closing the console ends it.
@@ -140,12 +148,20 @@ func enrol(process windows.Handle, pid int) {
 	// Without this, a launcher that asks to leave its job cannot start the game.
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
+	defer pin(&limits).Unpin()
 	_, err = windows.SetInformationJobObject(handle, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err != nil || windows.AssignProcessToJobObject(handle, process) != nil {
 		closeHandle(handle)
 		return
 	}
 	gameJob.Store(&job{handle, pid})
+}
+
+// pin keeps a value in place for the calls that take its address as a number.
+func pin(pointer any) *runtime.Pinner {
+	pinner := new(runtime.Pinner)
+	pinner.Pin(pointer)
+	return pinner
 }
 
 func closeHandle(handle windows.Handle) { _ = windows.CloseHandle(handle) }
