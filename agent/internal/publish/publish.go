@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	firstRetry, longestRetry = 500 * time.Millisecond, 8 * time.Second
+	firstRetry, longestRetry = 500 * time.Millisecond, 4 * time.Second
 	connectTimeout           = 10 * time.Second
 	// An upload that has lasted this long was a good one, and the next starts with no back-off.
 	goodAfter = 10 * time.Second

@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { outliveTheSFU, stepUpAndBack, TINY, waitForPeers, waitForProblem } from "./rig/audience.mjs";
+import { PHONE, startChromium, waitForState } from "./rig/chromium.mjs";
+import { openInFirefox } from "./rig/firefox.mjs";
+import { startHost } from "./rig/host.mjs";
+import { setPad, XINPUT } from "./rig/pad.mjs";
+import { outPath } from "./rig/paths.mjs";
+import { waitForMotion } from "./rig/pixels.mjs";
+import { isStereo, listen, STEREO } from "./rig/samples.mjs";
+import { SCREEN, SOUND, scenario } from "./rig/scenario.mjs";
+import { withScope } from "./rig/scope.mjs";
+import { startScreen } from "./rig/screen.mjs";
+import { prepareMediaMTX } from "./rig/sfu.mjs";
+import { startSound } from "./rig/sound.mjs";
+
+const NEEDS = ["mediamtx", ...SCREEN, ...SOUND];
+
+scenario("a viewer on MediaMTX sees, hears, plays and goes back with no black frame", NEEDS, async (scope) => {
+  const page = await stepUpAndBack(scope, await prepareMediaMTX(scope));
+  assert.equal(await page.evaluate(() => window.passpadLiveKit), undefined);
+});
+
+scenario("MediaMTX starts late and is killed: the viewer returns, and the player plays on", NEEDS, async (scope) => {
+  await outliveTheSFU(scope, await prepareMediaMTX(scope));
+});
+
+scenario("a viewer on MediaMTX hears stereo in Firefox", [...NEEDS, "firefox"], async (scope) => {
+  const [sfu, screen] = [await prepareMediaMTX(scope), await startScreen(scope, 320, 180)];
+  const [sound, speakers] = [await startSound(scope), await startSound(scope)];
+  sound.play(STEREO);
+  await sfu.start();
+  const host = await startHost(scope, { screen, sound, flags: [...TINY, ...sfu.flags] });
+  openInFirefox(scope, host.links.viewer, speakers);
+  await listen(speakers, isStereo);
+});
+
+scenario("a wrong token or address for MediaMTX is named to whoever meets it", ["mediamtx"], async (scope) => {
+  const [sfu, absent] = [await prepareMediaMTX(scope), await prepareMediaMTX(scope)];
+  await sfu.start();
+  const browser = await startChromium(scope);
+  const withHost = (mistake, check) =>
+    withScope(async (inner) => check(await startHost(inner, { flags: [...TINY, ...sfu.flagsWith(mistake)] })));
+  await withHost({ token: "host:wrong" }, (host) => waitForProblem(host, /refused the token.*--whip-token/));
+  await withHost({ whip: `${sfu.url}/game` }, (host) => waitForProblem(host, /no WHIP at that address.*--whip/));
+  for (const [whep, words] of [
+    [`${sfu.url}/other/whep`, "has no stream at this address"],
+    [`${sfu.url}/private/whep`, "does not let you watch"],
+    [`${absent.url}/game/whep`, `${new URL(absent.url).host} does not answer`],
+  ]) {
+    await withHost({ whep }, async (host) => {
+      const page = await browser.open(host.links.viewer);
+      await page.getByRole("alert").getByText(words).waitFor();
+      await page.close();
+    });
+  }
+});
+
+scenario("the queue link has no picture until its guest is next, and none after the turn", [], async (scope) => {
+  const host = await startHost(scope, { flags: [...TINY, "--direct-watchers", "0"] });
+  const browser = await startChromium(scope);
+  const upright = { ...PHONE, viewport: { width: 390, height: 844 } };
+  const page = await browser.open((await host.api("GET", "/links")).queue, { device: upright });
+  const crowdedOut = await browser.open(host.links.viewer, { device: PHONE });
+  for (const [name, each] of Object.entries({ upright: page, phone: crowdedOut })) {
+    await each.getByText("the picture comes here when you are next").waitFor();
+    await waitForPeers(each, []);
+    await each.screenshot({ path: outPath(`audience-queue-${name}.png`) });
+  }
+  const [{ guest }] = host.events({ event: "join" });
+  await host.api("PATCH", "/rules", { cooldown_seconds: 0 });
+  for (const button of ["a", "b"]) {
+    await page.getByRole("button", { name: "Raise hand" }).tap();
+    await waitForState(page, "playing");
+    await waitForMotion(page);
+    await setPad(page, { [button]: 1 });
+    await host.waitForPad(1, { buttons: XINPUT[button] });
+    await host.api("DELETE", `/queue/${guest}`);
+    await waitForState(page, "no-picture");
+    await waitForPeers(page, []);
+  }
+  await host.stop();
+  await crowdedOut.getByText("The stream has ended").waitFor();
+});
+
+scenario("a viewer watches and plays in a frame on another site", ["mediamtx"], async (scope) => {
+  const sfu = await prepareMediaMTX(scope);
+  await sfu.start();
+  const host = await startHost(scope, { flags: [...TINY, ...sfu.flags] });
+  const allow = "autoplay; fullscreen; gamepad; screen-wake-lock; clipboard-write";
+  const site = createServer((_, reply) =>
+    reply
+      .setHeader("Content-Type", "text/html")
+      .end(`<iframe src="${host.links.viewer}" allow="${allow}" width="600" height="340"></iframe>`),
+  );
+  await once(site.listen(0, "127.0.0.2"), "listening");
+  scope.defer(() => site.close());
+  const page = await (await startChromium(scope)).open(`http://127.0.0.2:${site.address().port}/`);
+  const [, frame] = page.frames();
+  await waitForState(frame, "playing");
+  await waitForMotion(frame);
+  await frame.getByRole("button", { name: "Raise hand" }).click();
+  await waitForPeers(frame, ["host"]);
+  await setPad(frame, { a: 1 });
+  await host.waitForPad(1, { buttons: XINPUT.a });
+});
