@@ -66,11 +66,11 @@ export async function stepUpAndBack(scope, sfu) {
   for (const button of ["a", "b"]) {
     // A free seat is given at once. A guest who has had to wait is asked first, and has the direct stream from then on.
     const waits = button === "b";
-    if (waits) await host.api("POST", "/freeze");
+    if (waits) await host.api("PATCH", "/rules", { turn_seconds: 0 });
     await press(page, "Raise hand");
     if (waits) {
       await page.getByText("number 1 in the queue").waitFor();
-      await host.api("DELETE", "/freeze");
+      await host.api("PATCH", "/rules", { turn_seconds: 600 });
     }
     await seesAndHears("host");
     if (waits) await press(page, "I’m ready");
