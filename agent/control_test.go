@@ -121,7 +121,7 @@ func TestModeratorDoesFourThingsAndNoMore(t *testing.T) {
 	}
 
 	m := knock(t, link, "", object{"role": "moderator"})
-	m.hear("room")
+	m.hear("overview")
 	m.say(object{"type": "admit", "guest": knocker})
 	h.expect(agent.JoinEvent{Guest: knocker.(string), Name: "Guest 3"})
 	m.say(object{"type": "skip"})

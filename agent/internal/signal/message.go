@@ -157,7 +157,7 @@ func (Restart) kind() string       { return "restart" }
 func (Ticket) kind() string        { return "ticket" }
 func (heartbeat) kind() string     { return beat }
 func (Declined) kind() string      { return "declined" }
-func (Overview) kind() string      { return "room" }
+func (Overview) kind() string      { return "overview" }
 func (Pong) kind() string          { return "pong" }
 func (Status) kind() string        { return "status" }
 func (*Refusal) kind() string      { return "error" }

@@ -21,7 +21,7 @@ const socket = new Signalling(location.href, {
 });
 
 function receive(message: HostMessage): void {
-  if (message.type === "room") {
+  if (message.type === "overview") {
     cause = undefined;
     view.update(message);
   } else if (message.type === "declined") {

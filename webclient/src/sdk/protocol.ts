@@ -165,7 +165,7 @@ export type HostMessage =
   | { type: "candidate"; generation: number; candidate: string }
   | { type: "restart"; generation: number }
   | ({ type: "status" } & HostStatus)
-  | ({ type: "room" } & Overview)
+  | ({ type: "overview" } & Overview)
   | { type: "declined"; message: string }
   | ({ type: "pong" } & Pong)
   | { type: "ticket"; ticket: string; seconds: number }

@@ -11,7 +11,7 @@ const failuresBeforeResting = 120;
 
 export interface SignallingHandlers {
   /** The room's address on a hub, if the page's own does not hold it. */
-  address(): string | undefined;
+  address?(): string | undefined;
   /** Makes the first message of a socket. */
   join(attempt: number): PageMessage;
   message(message: HostMessage): void;
@@ -96,7 +96,7 @@ export class Signalling {
 
   private open(limitMs: number): void {
     const [{ signal }, began, attempt] = [this.attempt, Date.now(), ++this.attempts];
-    const socket = new WebSocket(signalAddress(this.page, this.handlers.address()));
+    const socket = new WebSocket(signalAddress(this.page, this.handlers.address?.()));
     this.socket = socket;
     this.after(limitMs, () => this.fail(limitMs));
     const greet = () => {
