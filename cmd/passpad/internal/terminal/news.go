@@ -41,7 +41,7 @@ func queueText(room agent.Room) string {
 	}
 	for _, guest := range room.Guests {
 		if guest.ID == room.Queue[0] {
-			text += " Next: " + displayName(guest.Name)
+			return text + " Next: " + displayName(guest.Name)
 		}
 	}
 	return text

@@ -41,8 +41,11 @@ func TestOnlyLinesWithLinksGiveTheConsole(t *testing.T) {
 		var out strings.Builder
 		view := &lines{out: &out, links: links, names: map[string]string{}}
 		for _, event := range []agent.Event{
-			agent.ReadyEvent{Console: consoleLink}, agent.KnockEvent{Guest: "1", Name: "A\x1bda"},
-			agent.TurnEvent{Guest: "1", Seat: 2}, agent.SkipEvent{Guest: "1", Cause: "idle"}, agent.FreezeEvent{Frozen: true},
+			agent.ReadyEvent{Console: consoleLink},
+			agent.KnockEvent{Guest: "1", Name: "A\x1bda"},
+			agent.TurnEvent{Guest: "1", Seat: 2},
+			agent.SkipEvent{Guest: "1", Cause: "idle"},
+			agent.FreezeEvent{Frozen: true},
 		} {
 			_ = view.Event(event)
 		}
