@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(binDir)
-	_ = os.Setenv("XDG_CONFIG_HOME", binDir) // not the user's own config file
+	_ = os.Setenv("XDG_CONFIG_HOME", filepath.Join(binDir, "config")) // not the user's own config file
 	m.Run()
 }
 
@@ -197,7 +197,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		{live, "--source screen:9", exitFailure, "monitor"},
 		{live, "--source window:Game", exitFailure, "no window's title"},
 		{live, "-- no-such-game", exitFailure, "cannot start the game"},
-		{"", "-- true", exitFailure, "no X display"},
+		{"", "-- /bin/true", exitFailure, "no X display"},
 		{live, "--", exitUsage, "before a game"},
 		{"", "--fps 0", exitUsage, "--fps"},
 		{"", "--sets 2", exitUsage, "--seats"},
