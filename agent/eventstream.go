@@ -71,7 +71,8 @@ func (l *listeners) post(event Event) {
 }
 
 func (h *Host) streamEvents(w http.ResponseWriter, r *http.Request) {
-	events := h.events.listeners.add(r.URL.Query().Has("pads"))
+	pads := r.URL.Query().Has("pads")
+	events := h.events.listeners.add(pads)
 	if events == nil {
 		console.Fail(w, http.StatusTooManyRequests, fmt.Sprintf("%d event streams are open already: close one", maxListeners))
 		return
@@ -79,7 +80,13 @@ func (h *Host) streamEvents(w http.ResponseWriter, r *http.Request) {
 	defer h.events.listeners.remove(events)
 	w.Header().Set("Content-Type", "text/event-stream")
 	stream := http.NewResponseController(w)
-	for text := ":\n\n"; ; {
+	text := ":\n\n"
+	for i, seat := range h.input.Seats() {
+		if pads && seat.Plugged { // a button that is held makes no event
+			text += eventText(PadEvent{i + 1, seat.State})
+		}
+	}
+	for {
 		_ = stream.SetWriteDeadline(time.Now().Add(idleTimeout))
 		if _, err := fmt.Fprint(w, text); err != nil || stream.Flush() != nil {
 			return
@@ -93,7 +100,9 @@ func (h *Host) streamEvents(w http.ResponseWriter, r *http.Request) {
 			if !open {
 				return
 			}
-			text = fmt.Sprintf("data: %s\n\n", MarshalEvent(event))
+			text = eventText(event)
 		}
 	}
 }
+
+func eventText(event Event) string { return fmt.Sprintf("data: %s\n\n", MarshalEvent(event)) }

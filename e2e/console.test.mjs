@@ -58,7 +58,7 @@ async function freePort() {
 }
 
 scenario("the streamer runs the room from the console, by keyboard and by clicks", [], async (scope) => {
-  const host = await startHost(scope, { flags: [...TINY, "--admit", "ask"] });
+  const host = await startHost(scope, { flags: [...TINY, "--admit", "ask", "--seats", "3", "--idle-time", "0"] });
   const browser = await startChromium(scope);
   const page = await browser.open(host.ready.console, { device: DESKTOP });
   await page.locator(".screen.fresh").waitFor();
@@ -72,6 +72,8 @@ scenario("the streamer runs the room from the console, by keyboard and by clicks
   const [adaID, strangerID] = host.events({ event: "join" }).map(({ guest }) => guest);
   const seat = (number) => page.getByRole("listitem", { name: `Seat ${number}` });
   await setPad(ada, { a: 1 });
+  await seat(1).locator("[data-control=a].on").waitFor();
+  await page.reload();
   await seat(1).locator("[data-control=a].on").waitFor();
   await button(seat(1), "Buzz").click();
   await eventually(async () => assert.ok((await rumbles(ada)).some((effect) => effect.weakMagnitude === 1)));
@@ -141,7 +143,7 @@ scenario("the streamer runs the room from the console, by keyboard and by clicks
   await button(page, /^Cy/).click();
   await button(page, "Add to the queue").click();
   await page.keyboard.press("Escape");
-  await seat(1).getByRole("timer").waitFor();
+  await page.getByRole("timer").first().waitFor();
 
   const overlay = await browser.open(host.ready.overlay);
   await overlay.locator(".live .queue", { hasText: "Cy" }).waitFor();

@@ -113,6 +113,7 @@ type Seat struct {
 	Plugged bool
 	// Player is the number that the game knows the pad by; 0 while it is not plugged.
 	Player int
+	State  gamepad.State
 }
 
 // Seats describes each seat, from the first.
@@ -122,7 +123,7 @@ func (r *Router) Seats() []Seat {
 	seats := make([]Seat, len(r.seats))
 	for i, seat := range r.seats {
 		if seat.plugged {
-			seats[i] = Seat{Plugged: true, Player: seat.fromGame().Player}
+			seats[i] = Seat{Plugged: true, Player: seat.fromGame().Player, State: seat.state}
 		}
 	}
 	return seats
