@@ -71,9 +71,9 @@ export async function startStage(scope, hertz = PROBE_HERTZ, size = [1280, 720])
   return { screen, sound, probe };
 }
 
-export async function startPasspad(scope, { screen, sound }) {
+export async function startPasspad(scope, { screen, sound }, source = "screen") {
   const flags = ["--fps", "60", "--max-bitrate", `${KBPS}k`, "--allow", "pad,keyboard"];
-  const host = await startHost(scope, { screen, sound, flags });
+  const host = await startHost(scope, { screen, sound, flags, source });
   return { ...host, url: host.links.player };
 }
 

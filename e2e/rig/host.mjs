@@ -13,9 +13,10 @@ const matches = (event, wanted) =>
  */
 export async function startHost(scope, options = {}) {
   const { screen, sound, flags = [], address = "127.0.0.1", port = 0, state = scope.folder(), machine } = options;
+  const { game, source = screen ? "screen" : "demo" } = options;
   const args = [
     ...["host", "--json", "--listen", `${address}:${port}`, "--console", "127.0.0.1:0", "--pads", "log"],
-    ...["--state-dir", state, "--source", screen ? "screen" : "demo", ...flags],
+    ...["--state-dir", state, ...(game ? [...flags, "--", ...game] : ["--source", source, ...flags])],
   ];
   const running = (machine?.start ?? start)(scope, "passpad", args, {
     DISPLAY: screen?.env.DISPLAY,
