@@ -200,7 +200,7 @@ func TestFailuresAreExplained(t *testing.T) {
 		{live, "--source screen:9", exitFailure, "monitor"},
 		{live, "--source window:Game", exitFailure, "no window's title"},
 		{live, "-- no-such-game", exitFailure, "cannot start the game"},
-		{"", "-- true", exitFailure, "no X display"},
+		{"", "-- /bin/true", exitFailure, "no X display"},
 		{live, "--", exitUsage, "before a game"},
 		{"", "--fps 0", exitUsage, "--fps"},
 		{"", "--sets 2", exitUsage, "--seats"},
