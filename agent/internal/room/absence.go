@@ -72,12 +72,12 @@ func (r *Room) Return(id string) (Guest, error) {
 	return *guest, nil
 }
 
-// Reclaim gives a guest who has returned whichever of their seats nobody took. It is for once they are connected:
-// a page that never is must not keep a seat by knocking again and again.
+// Reclaim gives a guest who has returned whichever of their seats nobody took or is waiting for. It is for once they are
+// connected: a page that never is must not keep a seat by knocking again and again.
 func (r *Room) Reclaim(id string) {
 	defer r.edit()()
 	for i, seat := range r.seats {
-		if seat.claimant == id && seat.offered() && r.byID[id] != nil {
+		if seat.claimant == id && seat.offered() && r.byID[id] != nil && r.unclaimedSeats(id) > 0 {
 			r.sit(i, id)
 		}
 	}

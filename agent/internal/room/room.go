@@ -184,7 +184,9 @@ func (r *Room) Change(id string, change Change) error {
 	}
 	if change.Rights != nil {
 		if guest.Rights = *change.Rights; !guest.Rights.Has(Pad) {
-			r.freeSeats(id)
+			for _, number := range r.seatsOf(id) { // claims too, or a return would lend them a pad again
+				r.sit(number-1, "")
+			}
 		}
 	}
 	if change.Withhold != nil {

@@ -141,7 +141,7 @@ func (r *Room) GiveSeat(number int, id string) error {
 	}
 	defer r.edit()()
 	holder := r.seats[number-1].holder
-	if id == holder {
+	if id == holder && id != "" { // freeing a free seat still ends a claim to it
 		return nil
 	}
 	if id != "" {

@@ -178,3 +178,23 @@ func TestNameIsPublicOnlyWhileApproved(t *testing.T) {
 		t.Errorf("shown as %q, %q and %q", before, approved, r.Guest("g").PublicName())
 	}
 }
+
+func TestLateReturnTakesNoSeatThatIsOwedOrWasWithdrawn(t *testing.T) {
+	for name, meanwhile := range map[string]func(*party){
+		"owed to the queue": func(p *party) { _ = p.Enqueue("B", p.now) },
+		"pad withdrawn":     func(p *party) { _ = p.Change("A", Change{Rights: new(Rights(0))}) },
+		"seat freed":        func(p *party) { _ = p.GiveSeat(1, "") },
+	} {
+		p := newParty(t, "AB", asIs)
+		_ = p.Lower("B", p.now)
+		expect(t, p.play(1), "A sits@0")
+		p.Lapse("A")
+		if _, err := p.Return("A"); err != nil {
+			t.Fatal(err)
+		}
+		meanwhile(p)
+		if p.Reclaim("A"); p.Rights("A") != 0 {
+			t.Errorf("%s: A is playing again", name)
+		}
+	}
+}
