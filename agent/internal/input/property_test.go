@@ -62,6 +62,52 @@ func (c *crowd) advance(t *rapid.T) {
 	c.tick(c.now)
 }
 
+// inTurn checks that an act gives a guest no seat that is owed to those ahead of them.
+func (c *crowd) inTurn(t *rapid.T, id string, act func()) {
+	ahead, before := c.queue(), c.room.View().Seats
+	if at := slices.Index(ahead, id); at >= 0 {
+		ahead = ahead[:at]
+	}
+	act()
+	free, took := 0, false
+	for i, seat := range c.room.View().Seats {
+		took = took || seat.Holder.ID == id && before[i].Holder.ID != id
+		if seat.Holder.ID == "" && !seat.Locked {
+			free++
+		}
+	}
+	if took && free < len(ahead) {
+		t.Fatalf("%s took a seat ahead of %v", id, ahead)
+	}
+}
+
+func (c *crowd) join(t *rapid.T) {
+	id := strconv.Itoa(len(c.guests) + 1)
+	_, _ = c.room.Join(room.Guest{ID: id, Rights: rapid.SampledFrom([]room.Rights{0, room.Pad}).Draw(t, "rights")})
+	c.guests = append(c.guests, c.Attach(id, Link{Send: func([]byte) {}, Changed: func() {}}))
+	_ = c.room.Raise(id, c.now)
+}
+
+func (c *crowd) press(t *rapid.T, n int, id string) {
+	c.seq++
+	packet := gamepad.Packet{Seq: c.seq, Type: gamepad.TypePad, Session: gamepad.Session(2*n + rapid.IntRange(0, 1).Draw(t, "pad"))}
+	packet.Pad = gamepad.State{LX: int16(n), Buttons: gamepad.A << (c.seq % 2)}
+	message, _ := packet.AppendBinary(nil)
+	c.inTurn(t, id, func() { c.guests[n-1].Receive(message, c.now) })
+	c.room.Confirm(id)
+}
+
+// play has everyone press for some seconds, so that turns really end.
+func (c *crowd) play(t *rapid.T) {
+	for range rapid.IntRange(1, 6).Draw(t, "seconds") {
+		c.now = c.now.Add(time.Second)
+		c.advance(t)
+		for i := range c.guests {
+			c.press(t, i+1, strconv.Itoa(i+1))
+		}
+	}
+}
+
 func newCrowd(t *rapid.T) *crowd {
 	seats := rapid.IntRange(1, 3).Draw(t, "seats")
 	c := &crowd{room: room.New(seats, func() {}), now: time.Unix(1000, 0)}
@@ -88,6 +134,9 @@ func newCrowd(t *rapid.T) *crowd {
 func TestWhateverHappensSeatsHaveOneHolderTheQueueKeepsItsOrderAndHandoversAreNeutral(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := newCrowd(t)
+		for range rapid.IntRange(0, 5).Draw(t, "early") {
+			c.join(t)
+		}
 		seat := rapid.IntRange(1, len(c.seats))
 		about := func(act func(t *rapid.T, n int, id string)) func(*rapid.T) {
 			return func(t *rapid.T) {
@@ -96,27 +145,16 @@ func TestWhateverHappensSeatsHaveOneHolderTheQueueKeepsItsOrderAndHandoversAreNe
 			}
 		}
 		t.Repeat(map[string]func(*rapid.T){
-			"join": func(t *rapid.T) {
-				id := strconv.Itoa(len(c.guests) + 1)
-				_, _ = c.room.Join(room.Guest{ID: id, Rights: rapid.SampledFrom([]room.Rights{0, room.Pad}).Draw(t, "rights")})
-				c.guests = append(c.guests, c.Attach(id, Link{Send: func([]byte) {}, Changed: func() {}}))
-				_ = c.room.Raise(id, c.now)
-			},
-			"press": about(func(t *rapid.T, n int, id string) {
-				c.seq++
-				packet := gamepad.Packet{Seq: c.seq, Type: gamepad.TypePad, Session: gamepad.Session(2*n + rapid.IntRange(0, 1).Draw(t, "pad"))}
-				packet.Pad = gamepad.State{LX: int16(n), Buttons: gamepad.A << (c.seq % 2)}
-				message, _ := packet.AppendBinary(nil)
-				c.guests[n-1].Receive(message, c.now)
-				c.room.Confirm(id)
-			}),
+			"join":  c.join,
+			"press": about(c.press),
+			"play":  c.play,
 			"drop": about(func(_ *rapid.T, n int, id string) {
 				c.guests[n-1].Reset(c.now)
 				c.room.Lapse(id)
 			}),
-			"return": about(func(_ *rapid.T, _ int, id string) {
+			"return": about(func(t *rapid.T, _ int, id string) {
 				_, _ = c.room.Return(id)
-				c.rearrange(func() { c.room.Reclaim(id) })
+				c.inTurn(t, id, func() { c.rearrange(func() { c.room.Reclaim(id) }) })
 			}),
 			"raise":  about(func(_ *rapid.T, _ int, id string) { _ = c.room.Raise(id, c.now) }),
 			"lower":  about(func(_ *rapid.T, _ int, id string) { c.rearrange(func() { _ = c.room.Lower(id, c.now) }) }),
