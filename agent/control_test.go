@@ -108,6 +108,20 @@ func TestKnockerGetsNothingUntilAdmitted(t *testing.T) {
 	s.hear("offer")
 }
 
+func TestBanSendsAwayTheBrowsersOtherTabs(t *testing.T) {
+	h := startHost(t)
+	first, second := knock(t, h.Queue, "", object{"client": "troll"}), knock(t, h.Queue, "", object{"client": "troll"})
+	second.hear("welcome")
+	bystander := knock(t, h.Queue, "").hear("welcome")["guest"]
+	h.do("POST /guests/%s/ban", first.hear("welcome")["guest"])
+	if guests := h.Room().Guests; len(guests) != 1 || guests[0].ID != bystander {
+		t.Fatalf("still here: %+v", guests)
+	}
+	if told := second.hear("error"); told["code"] != "banned" {
+		t.Errorf("told %v", told)
+	}
+}
+
 func TestModeratorDoesFourThingsAndNoMore(t *testing.T) {
 	h := startHost(t)
 	player, watcher := h.sit(1), join(t, h.Watch, "")

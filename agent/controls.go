@@ -61,7 +61,15 @@ func (h *Host) Admit(guest string) error {
 func (h *Host) Remove(guest string) error { return h.remove(guest, false, signal.ErrRemoved) }
 
 // Ban removes a guest, and keeps out their browser, their network and their invite's outside ID.
-func (h *Host) Ban(guest string) error { return h.remove(guest, true, signal.ErrBanned) }
+func (h *Host) Ban(guest string) error {
+	if err := h.remove(guest, true, signal.ErrBanned); err != nil {
+		return err
+	}
+	for _, double := range h.room.Barred() {
+		_ = h.remove(double, false, signal.ErrBanned) // fails only for one who has just left
+	}
+	return nil
+}
 
 func (h *Host) remove(guest string, ban bool, reason *signal.Refusal) error {
 	err := h.rearrange(func() error { return h.room.Remove(guest, ban) })

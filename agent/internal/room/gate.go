@@ -119,6 +119,19 @@ func (r *Room) Remove(id string, ban bool) error {
 	return nil
 }
 
+// Barred lists those who are still in the room though a ban covers them: a banned browser's other tabs, or others
+// invited under its outside ID.
+func (r *Room) Barred() (ids []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, guest := range r.guests {
+		if r.banned(guest, false) {
+			ids = append(ids, guest.ID)
+		}
+	}
+	return ids
+}
+
 // Bans lists them, oldest first.
 func (r *Room) Bans() []Ban {
 	r.mu.Lock()
