@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"path"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 func admitsOrigin(patterns []string, origin string) bool {
-	request, reply := httptest.NewRequest("GET", "http://127.0.0.1/signal", nil), httptest.NewRecorder()
+	request, reply := httptest.NewRequest(http.MethodGet, "http://127.0.0.1/signal", nil), httptest.NewRecorder()
 	for name, value := range map[string]string{
 		"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket",
 		"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
@@ -18,7 +19,7 @@ func admitsOrigin(patterns []string, origin string) bool {
 		request.Header.Set(name, value)
 	}
 	_, _ = signal.Accept(reply, request, patterns...) // a recorder cannot be upgraded, which is found after the origin's check
-	return reply.Code != 403
+	return reply.Code != http.StatusForbidden
 }
 
 func TestOriginsAreTakenAsTyped(t *testing.T) {

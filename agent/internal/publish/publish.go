@@ -116,7 +116,8 @@ func (p *Publisher) upload(ctx context.Context) (connected bool, _ error) {
 	case <-conn.Connected():
 		return true, p.stream(ctx, conn)
 	case <-ctx.Done():
-	case <-conn.Failed():
+	case cause := <-conn.Failed():
+		p.cfg.Log.Debug("the upload did not connect", "cause", cause)
 	case <-time.After(connectTimeout):
 	}
 	return false, errors.New("the SFU accepted the stream, but its media port cannot be reached. Open that UDP port, and check the address that the SFU announces")
@@ -132,7 +133,8 @@ func (p *Publisher) stream(ctx context.Context, conn *peer.Peer) error {
 		select {
 		case <-conn.KeyframeNeeded():
 			sub.RequestKeyframe()
-		case <-conn.Failed():
+		case cause := <-conn.Failed():
+			p.cfg.Log.Debug("the upload failed", "cause", cause)
 			return errors.New("the connection to the SFU was lost")
 		case <-ctx.Done():
 			return nil
