@@ -173,6 +173,8 @@ type Change struct {
 	Withhold *Controls `json:"withhold"`
 	// Approved lets the guest's own name be shown on the stream.
 	Approved *bool `json:"approved"`
+	// Named, if not empty, refuses the change once the guest has another name, so that only one that was read is approved.
+	Named string `json:"named"`
 }
 
 // Change alters a guest.
@@ -181,6 +183,9 @@ func (r *Room) Change(id string, change Change) error {
 	guest := r.byID[id]
 	if guest == nil {
 		return ErrNoGuest
+	}
+	if change.Named != "" && change.Named != guest.Name {
+		return errors.New("the guest has just changed their name: read the new one first")
 	}
 	if change.Rights != nil {
 		if guest.Rights = *change.Rights; !guest.Rights.Has(Pad) {

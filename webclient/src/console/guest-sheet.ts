@@ -48,7 +48,11 @@ export function guestSheet(host: Host): (id: string) => void {
     hint,
     input: toggle((on) => setRight(right, on)),
   }));
-  const [origin, shownAs, approved] = [html("p", "name quiet"), html("span"), toggle((on) => patch({ approved: on }))];
+  const [origin, shownAs, approved] = [
+    html("p", "name quiet"),
+    html("span"),
+    toggle((on) => patch({ approved: on, named: on ? host.guest(id)?.name : "" })),
+  ];
   const [figures, withheld, seats] = [
     guestFigures(),
     buttonPicker((withhold) => patch({ withhold })),
