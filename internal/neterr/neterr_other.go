@@ -12,9 +12,10 @@ const (
 )
 
 const (
-	// WhyDenied and Allowed explain [ErrDenied], and say what to choose instead.
+	// WhyDenied explains [ErrDenied].
 	WhyDenied = "low ports need root"
-	Allowed   = "a port above 1023"
+	// Allowed is what to choose instead.
+	Allowed = "a port above 1023"
 	// Lister is the command that says which program has a port.
 	Lister = "ss -tulpn"
 )

@@ -10,9 +10,10 @@ const (
 )
 
 const (
-	// WhyDenied and Allowed explain [ErrDenied], and say what to choose instead.
+	// WhyDenied explains [ErrDenied].
 	WhyDenied = "Windows has reserved the port, for Hyper-V or another program"
-	Allowed   = "another port"
+	// Allowed is what to choose instead.
+	Allowed = "another port"
 	// Lister is the command that says which program has a port.
 	Lister = "netstat -ano"
 )
