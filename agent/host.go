@@ -22,6 +22,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/site"
 	"github.com/passpad/passpad/agent/internal/store"
 	"github.com/passpad/passpad/encode"
 	"github.com/passpad/passpad/gamepad"
@@ -60,7 +61,7 @@ func Listen(cfg Config) (*Host, error) {
 	cfg = cfg.withDefaults()
 	var err, badOrigin error
 	cfg.Audience, err = cfg.Audience.checked()
-	cfg.AllowOrigins, badOrigin = originPatterns(cfg.AllowOrigins)
+	cfg.AllowOrigins, badOrigin = site.OriginPatterns(cfg.AllowOrigins)
 	if err = errors.Join(err, badOrigin, cfg.check()); err != nil {
 		return nil, err
 	}

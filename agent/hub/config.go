@@ -21,6 +21,8 @@ type Config struct {
 	PublicURL string
 	// HostKeys are passphrases. If there are any, a host must know one.
 	HostKeys []string
+	// AllowOrigins are other sites whose pages may join any room here. A host's own list covers only its own port.
+	AllowOrigins []string
 	// MaxRooms (4,096) bounds the rooms.
 	MaxRooms int
 	// Redis is the URL of a server through which several hubs share their rooms.

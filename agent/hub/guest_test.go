@@ -185,6 +185,20 @@ func TestConnectionsFromOneAddressAreLimited(t *testing.T) {
 	}
 }
 
+func TestOnlyAllowedSitesMayJoin(t *testing.T) {
+	h := startHost(t, startHub(t, hub.Config{AllowOrigins: []string{"HTTPS://Example.com/"}}).url)
+	for origin, allowed := range map[string]bool{"https://example.com": true, "https://example.org": false} {
+		options := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}
+		conn, _, err := websocket.Dial(t.Context(), h.URL()+"signal", options) //nolint:bodyclose // the library closes it
+		if (err == nil) != allowed {
+			t.Errorf("a page at %s got %v", origin, err)
+		}
+		if err == nil {
+			must(t, page{t, conn}.echoes(origin).CloseNow())
+		}
+	}
+}
+
 func TestBadConfigurations(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)

@@ -52,6 +52,9 @@ func Listen(cfg Config) (_ *Hub, err error) {
 	if err = cfg.check(); err != nil {
 		return nil, err
 	}
+	if cfg.AllowOrigins, err = site.OriginPatterns(cfg.AllowOrigins); err != nil {
+		return nil, err
+	}
 	h := &Hub{
 		hostKeys: cfg.hostKeys(), rooms: newDirectory(cfg.MaxRooms), sockets: sockets{open: tally{}},
 		claims:  room.Rations{Burst: 2 * maxRoomsPerNetwork, Every: 2 * time.Second},

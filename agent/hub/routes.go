@@ -48,7 +48,7 @@ func (h *Hub) upgrade(w http.ResponseWriter, r *http.Request, from netip.Addr) (
 		return func(ctx context.Context) { h.serveHost(ctx, hubwire.NewConn(socket), from) }, err
 	}
 	address := addressIn(r.URL.Path)
-	socket, err := signal.Accept(w, r, site.Origins(r, h.cfg.PublicURL)...)
+	socket, err := signal.Accept(w, r, append(site.Origins(r, h.cfg.PublicURL), h.cfg.AllowOrigins...)...)
 	return func(ctx context.Context) { h.serveGuest(ctx, socket, from, address) }, err
 }
 

@@ -25,6 +25,8 @@ type hubCommand struct {
 	MaxRooms  hubCount   `default:"4096" placeholder:"N" help:"Most rooms at once (${default})."`
 	Redis     string     `env:"PASSPAD_REDIS" placeholder:"URL" help:"Share rooms with the other hubs that use this Redis or Valkey: redis://HOST."`
 
+	AllowOrigin []string `placeholder:"URL" help:"Let pages on this site join rooms here with the client SDK. Repeat it for each."`
+
 	PublicIP         publicIP   `name:"public-ip" placeholder:"IP" help:"Where others reach the relay, if that is no address of this machine's."`
 	RelayPorts       portRange  `placeholder:"LOW-HIGH" help:"The UDP ports that the relay may use (any)."`
 	RelayAllocations hubCount   `default:"256" placeholder:"N" help:"Most TURN allocations for each room (${default})."`
@@ -66,7 +68,7 @@ func (c *hubCommand) Run(ctx context.Context) error {
 		RelayAllocations: int(c.RelayAllocations), RelayBitrate: int(c.RelayBitrate), RelayPrivate: c.RelayPrivate,
 		Domain: c.Domain, TLSCert: c.TLSCert, TLSKey: c.TLSKey, StateDir: c.StateDir,
 		ACMEDirectory: c.ACMEDirectory, ACMECA: c.ACMECA, ACMEEmail: c.ACMEEmail,
-		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		AllowOrigins: c.AllowOrigin, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	})
 	if err != nil {
 		return err

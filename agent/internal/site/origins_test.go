@@ -1,4 +1,4 @@
-package agent
+package site
 
 import (
 	"net/http"
@@ -32,13 +32,13 @@ func TestOriginsAreTakenAsTyped(t *testing.T) {
 		{"*.example.com", "https://a.example.com", "https://badexample.com"},
 		{"http://[::1]:8080", "http://[::1]:8080", "http://1:8080"},
 	} {
-		patterns, err := originPatterns([]string{c.typed})
+		patterns, err := OriginPatterns([]string{c.typed})
 		if err != nil || !admitsOrigin(patterns, c.admitted) || admitsOrigin(patterns, c.refused) {
 			t.Errorf("%q gave %q, %v; it should admit %s and refuse %s", c.typed, patterns, err, c.admitted, c.refused)
 		}
 	}
 	for _, typed := range []string{"", "https://", "ftp://example.com", "a b", "*example.com", "https:/example.com", "me@example.com", "bücher.example"} {
-		if _, err := originPatterns([]string{typed}); err == nil || !strings.Contains(err.Error(), "--allow-origin needs") {
+		if _, err := OriginPatterns([]string{typed}); err == nil || !strings.Contains(err.Error(), "--allow-origin needs") {
 			t.Errorf("%q gave %v", typed, err)
 		}
 	}

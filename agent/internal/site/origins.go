@@ -1,4 +1,4 @@
-package agent
+package site
 
 import (
 	"fmt"
@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// originPatterns turns sites, as people type them, into patterns for a browser's Origin header.
-func originPatterns(sites []string) (patterns []string, _ error) {
+// OriginPatterns turns sites, as people type them, into patterns for a browser's Origin header.
+func OriginPatterns(sites []string) (patterns []string, _ error) {
 	for _, typed := range sites {
 		pattern, ok := originPattern(typed)
 		if !ok {
@@ -24,19 +24,19 @@ func originPattern(typed string) (_ string, ok bool) {
 	if !strings.Contains(text, "://") {
 		text = "//" + text
 	}
-	site, err := url.Parse(text)
-	if err != nil || site.User != nil {
+	address, err := url.Parse(text)
+	if err != nil || address.User != nil {
 		return "", false
 	}
-	usualPort, known := map[string]string{"": ":", "http": ":80", "https": ":443"}[site.Scheme]
-	name := strings.TrimPrefix(site.Hostname(), "*.")
+	usualPort, known := map[string]string{"": ":", "http": ":80", "https": ":443"}[address.Scheme]
+	name := strings.TrimPrefix(address.Hostname(), "*.")
 	foreign := func(r rune) bool { return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789.-_:", r) }
-	if !known || name == "" || strings.HasSuffix(site.Host, ":") || site.Host != "*" && strings.ContainsFunc(name, foreign) {
+	if !known || name == "" || strings.HasSuffix(address.Host, ":") || address.Host != "*" && strings.ContainsFunc(name, foreign) {
 		return "", false
 	}
-	pattern := strings.ReplaceAll(strings.TrimSuffix(site.Host, usualPort), "[", `\[`)
-	if site.Scheme == "" {
+	pattern := strings.ReplaceAll(strings.TrimSuffix(address.Host, usualPort), "[", `\[`)
+	if address.Scheme == "" {
 		return strings.TrimSuffix(strings.TrimSuffix(pattern, ":80"), ":443"), true
 	}
-	return site.Scheme + "://" + pattern, true
+	return address.Scheme + "://" + pattern, true
 }
