@@ -145,3 +145,33 @@ func TestInAMenuOnlyTheWayOutWorks(t *testing.T) {
 	}
 	f.expect(t, "+1 -1")
 }
+
+// partlyCovered has another window over all that lies right of x 50.
+type partlyCovered struct {
+	*fake
+	at image.Point
+}
+
+func (*partlyCovered) showsAt(p image.Point) bool { return p.X < 50 }
+func (c *partlyCovered) pointer() image.Point     { return c.at }
+func (c *partlyCovered) warp(p image.Point)       { c.at = p }
+
+func (c *partlyCovered) send(event input) error {
+	if event.mouse.flags == mouseMove {
+		c.at = c.at.Add(image.Pt(int(event.mouse.x), int(event.mouse.y)))
+	}
+	return c.fake.send(event)
+}
+
+func TestAHeldButtonIsNotCarriedOntoAnotherWindow(t *testing.T) {
+	c := &partlyCovered{fake: &fake{bounds: image.Rect(0, 0, 100, 100)}}
+	m := WindowMouse{newMouse(c), c}
+	_, _ = m.SetButton(gamepad.MouseRight, true), m.MoveTo(image.Pt(70, 0))
+	c.expect(t, "8")
+	if _, _ = m.MoveBy(image.Pt(10, 0)), m.MoveBy(image.Pt(60, 0)); c.at.X != 10 {
+		t.Errorf("the button was carried to %v", c.at)
+	}
+	if _, _ = m.SetButton(gamepad.MouseRight, false), m.MoveBy(image.Pt(60, 0)); c.at.X != 70 {
+		t.Errorf("a free pointer stopped at %v", c.at)
+	}
+}

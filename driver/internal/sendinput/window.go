@@ -64,10 +64,10 @@ type WindowMouse struct {
 // MoveTo stops at the window's edge.
 func (m WindowMouse) MoveTo(p image.Point) error {
 	area := m.window.area()
-	if area.Empty() || !m.window.inFront() {
+	if p = clamp(p, area); area.Empty() || !m.window.inFront() || m.dragsOntoAnother(p) {
 		return nil
 	}
-	return m.Mouse.MoveTo(clamp(p, area))
+	return m.Mouse.MoveTo(p)
 }
 
 // MoveBy sends every count, since a game may turn by them, and then fetches the pointer back.
@@ -76,11 +76,19 @@ func (m WindowMouse) MoveBy(p image.Point) error {
 	if area.Empty() || !m.window.inFront() {
 		return nil
 	}
+	from := m.window.pointer()
 	err := m.Mouse.MoveBy(p)
-	if at := m.window.pointer(); !at.In(area) {
+	if at := m.window.pointer(); m.dragsOntoAnother(clamp(at, area)) {
+		m.window.warp(clamp(from, area))
+	} else if !at.In(area) {
 		m.window.warp(clamp(at, area))
 	}
 	return err
+}
+
+// dragsOntoAnother matters because a release goes to whatever is under the pointer, where the right button's opens a menu.
+func (m WindowMouse) dragsOntoAnother(to image.Point) bool {
+	return len(m.buttons.releases) > 0 && !m.window.showsAt(to)
 }
 
 // SetButton drops a press that would land on anything else.
