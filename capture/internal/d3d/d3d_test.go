@@ -148,7 +148,7 @@ func TestOnlyLossesThatReopeningCuresAreStale(t *testing.T) {
 		t.Errorf("another monitor gave %v", err)
 	}
 	w := opened(t)(CaptureWindow(m, 1))
-	m.removed = errDeviceRemoved
+	m.removed = 0x887A0006 // DXGI_ERROR_DEVICE_HUNG
 	if _, err := w.Wait(onPanel, 0); !errors.Is(err, grab.ErrStale) {
 		t.Errorf("a window's lost device gave %v", err)
 	}

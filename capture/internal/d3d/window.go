@@ -1,6 +1,7 @@
 package d3d
 
 import (
+	"fmt"
 	"image"
 	"time"
 
@@ -76,8 +77,11 @@ func (w *windowCapture) Wait(_ grab.Place, timeout time.Duration) (damage image.
 	select {
 	case <-w.arrived:
 	case <-time.After(timeout):
-		// A pool whose device has gone just falls silent.
-		return damage, markStale(w.device.device.Call(getRemovedReason))
+		// A pool whose device has gone just falls silent. Whatever the reason, a new device is the cure.
+		if reason := w.device.device.Call(getRemovedReason); reason != nil {
+			return damage, fmt.Errorf("%w (%w)", grab.ErrStale, reason)
+		}
+		return damage, nil
 	}
 	size := w.poolSize
 	for range poolFrames {
