@@ -74,7 +74,8 @@ func (l *ladder) fail(cause error, now time.Time) {
 	l.close()
 	if age := now.Sub(l.opened); age > settleTime {
 		l.strikes = 0
-		if age > slowestClimb {
+		// Going stale says nothing against a method, though opening it again often fails while the mode changes.
+		if age > slowestClimb || errors.Is(cause, grab.ErrStale) {
 			l.climbWait = 0
 		}
 	}
