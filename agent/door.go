@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/hublink"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/agent/internal/site"
@@ -19,6 +20,8 @@ type arrival struct {
 	conn  *signal.Conn
 	join  signal.Message
 	token string
+	// crowded says that the way they came has no room for another watcher.
+	crowded bool
 	// over takes why the socket is given up.
 	over chan error
 }
@@ -38,11 +41,11 @@ func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 // serveSocket lends a page's socket to its guest's visit, and then tells the page why that ended.
 func (h *Host) serveSocket(ctx context.Context, socket signal.Socket, from netip.Addr) {
 	conn := signal.Open(ctx, socket)
-	conn.Close(h.refusal(ctx, h.receive(ctx, conn, from)))
+	conn.Close(h.refusal(ctx, h.receive(ctx, conn, from, hublink.Crowded(socket))))
 }
 
-func (h *Host) receive(ctx context.Context, conn *signal.Conn, from netip.Addr) error {
-	a := arrival{conn: conn, over: make(chan error, 1)}
+func (h *Host) receive(ctx context.Context, conn *signal.Conn, from netip.Addr, crowded bool) error {
+	a := arrival{conn: conn, crowded: crowded, over: make(chan error, 1)}
 	select {
 	case a.join = <-conn.Incoming():
 	case err := <-conn.Failed():
@@ -82,6 +85,13 @@ func (h *Host) receive(ctx context.Context, conn *signal.Conn, from netip.Addr) 
 func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visit, error) {
 	join, now := a.join, time.Now()
 	id, known := h.room.Recognise(join.Client, join.Token)
+	link, rights := h.links.open(join.Code)
+	if a.crowded && (link == room.WatchLink || link == room.QueueLink) && join.Ticket == "" && (!known || h.visits.find(id) == nil) {
+		if err := h.checkGuess(from, true); err != nil { // a guesser must not learn that the code is right
+			return nil, err
+		}
+		return nil, signal.ErrRoomFull
+	}
 	if known && !h.visits.find(id).heldByAnotherPage(ctx, join.Page) {
 		a.token = join.Token
 		return h.resume(id, from)
@@ -96,7 +106,6 @@ func (h *Host) identify(ctx context.Context, a *arrival, from netip.Addr) (*visi
 		return h.resume(id, from)
 	}
 
-	link, rights := h.links.open(join.Code)
 	invite, invited := h.room.Invited(join.Code, now)
 	if err := h.checkGuess(from, invited || link == room.PlayLink || link == room.WatchLink || link == room.QueueLink); err != nil {
 		return nil, err

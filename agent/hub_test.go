@@ -73,6 +73,24 @@ func TestPlayOutlastsAHub(t *testing.T) {
 	}
 }
 
+func TestAnAudienceLeavesPlayersRoomOnAHubsLine(t *testing.T) {
+	url, _ := runHub(t, "127.0.0.1:0")
+	h := startHost(t, func(cfg *agent.Config) { cfg.Reach = agent.Reach{Hub: url, HubKey: "invited"} })
+	links := h.Host.Links()
+	var token any
+	for range 192 {
+		token = knock(t, links.Queue, "Viewer").hear("welcome")["token"]
+	}
+	for _, link := range []string{links.Watch, links.Queue} {
+		_, answer, _ := knock(t, link, "Latecomer").Read(t.Context())
+		if !strings.Contains(string(answer), `"room-full"`) {
+			t.Fatalf("one watcher too many got %s", answer)
+		}
+	}
+	knock(t, links.Queue, "Viewer", object{"token": token}).hear("welcome")
+	knock(t, links.Play, "Player").hear("welcome")
+}
+
 func TestAReplacedCodeAtAHubsOwnPage(t *testing.T) {
 	url, _ := runHub(t, "127.0.0.1:0")
 	h := startHost(t, func(cfg *agent.Config) { cfg.Reach = agent.Reach{Hub: url, HubKey: "invited"} })

@@ -4,11 +4,26 @@ import (
 	"context"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 )
 
 // maxUnread is above the burst that a hub lets through.
 const maxUnread = 128
+
+// crowd leaves enough of a line for a full room of players to redial.
+const crowd = hubwire.MaxGuests - 2*room.MaxGuests
+
+// Crowded reports whether a socket is on a line whose remaining places are for players.
+func Crowded(s signal.Socket) bool {
+	shared, ok := s.(*socket)
+	if !ok {
+		return false
+	}
+	shared.line.mu.Lock()
+	defer shared.line.mu.Unlock()
+	return len(shared.line.sockets) > crowd
+}
 
 // socket is one guest's share of a line.
 type socket struct {
