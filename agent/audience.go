@@ -51,6 +51,9 @@ func (a Audience) checked() (Audience, error) {
 			problems = append(problems, fmt.Errorf("%s needs a URL that starts with http:// or https://", flag))
 			continue
 		}
+		if flag != "--whip" && parsed.User != nil {
+			problems = append(problems, fmt.Errorf("%s goes to every viewer, so it cannot hold a name or password. Take that out", flag))
+		}
 		*address = parsed.String()
 	}
 	a.WHIPToken, a.LiveKitKey, a.LiveKitSecret = strings.TrimSpace(a.WHIPToken), strings.TrimSpace(a.LiveKitKey), strings.TrimSpace(a.LiveKitSecret)

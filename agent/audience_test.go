@@ -67,6 +67,16 @@ func startEndpoint(t *testing.T) *endpoint {
 
 func anyGuest(*guest) bool { return true }
 
+func TestAViewersAddressHoldsNoPassword(t *testing.T) {
+	const address = "http://host:hunter2@127.0.0.1:1/game"
+	for _, audience := range []agent.Audience{{WHIP: address, WHEP: address}, {LiveKit: address, LiveKitKey: "k", LiveKitSecret: "s"}} {
+		_, err := agent.Listen(agent.Config{Audience: audience})
+		if err == nil || !strings.Contains(err.Error(), "goes to every viewer") || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%+v gave %v", audience, err)
+		}
+	}
+}
+
 func TestUploadComesBackByItselfAndItsKeyframesCostAPlayerNothing(t *testing.T) {
 	sfu := startEndpoint(t)
 	h := startHost(t, func(c *agent.Config) { c.Audience = agent.Audience{WHIP: sfu.URL + "/whip", WHIPToken: "secret"} })
