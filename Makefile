@@ -18,11 +18,11 @@ WINE_PACKAGES = $(sort $(dir $(shell find ./agent ./capture ./cmd ./driver ./int
 
 .PHONY: build
 build:
-	$(GO) build -tags extlib -o bin/passpad ./cmd/passpad
+	$(GO) build -buildvcs=auto -tags extlib -o bin/passpad ./cmd/passpad
 
 .PHONY: windows
 windows: need-windows
-	scripts/for-windows go build -tags extlib -o bin/passpad.exe ./cmd/passpad
+	scripts/for-windows go build -buildvcs=auto -tags extlib -o bin/passpad.exe ./cmd/passpad
 
 .PHONY: run
 run: need-run
