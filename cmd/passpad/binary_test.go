@@ -43,9 +43,9 @@ func TestMain(m *testing.M) {
 
 // install builds the command as a user would, on the same encoder as this test.
 var install = sync.OnceValues(func() ([]byte, error) {
-	cmd := exec.Command("go", "install", ".")
+	cmd := exec.Command("go", "install", "-buildvcs=auto", ".")
 	if encode.Tuned {
-		cmd = exec.Command("go", "install", "-tags", "extlib", ".")
+		cmd = exec.Command("go", "install", "-buildvcs=auto", "-tags", "extlib", ".")
 	}
 	cmd.Env = append(slices.Clone(usersEnv), "GOBIN="+binDir)
 	return cmd.CombinedOutput()
@@ -285,5 +285,36 @@ func TestTerminalHidesLinksFromWatchersAndIsRestored(t *testing.T) {
 	}
 	if modes := tmux("display-message", "-p", "#{alternate_on}#{cursor_flag}#{wrap_flag}"); modes != "011\n" {
 		t.Errorf("alternate screen, cursor and wrapping are %q", modes)
+	}
+}
+
+func TestVersionNamesTheCommitAndTheEncoder(t *testing.T) {
+	commit := "[0-9a-f]{40}"
+	if _, err := os.Stat("../../.git/HEAD"); err != nil { // a source archive, or a linked work tree
+		commit += "|unknown"
+	}
+	encoder := map[bool]string{true: "x264 with assembly", false: "bundled x264"}[encode.Tuned]
+	cmd := passpad(t, "")
+	cmd.Args = append(cmd.Args, "version")
+	said, err := cmd.Output()
+	if want := regexp.MustCompile(`\ncommit  (` + commit + `).*\nencoder ` + encoder); err != nil || !want.Match(said) {
+		t.Errorf("got %v:\n%s", err, said)
+	}
+}
+
+func TestAShellIsOfferedCompletions(t *testing.T) {
+	for typed, want := range map[string]string{"passpad doc": "doctor\n", "passpad host --whe": "--whep\n"} {
+		cmd := passpad(t, "")
+		cmd.Env = append(cmd.Env, "COMP_LINE="+typed)
+		if said, err := cmd.Output(); err != nil || string(said) != want {
+			t.Errorf("after %q: %v, %q", typed, err, said)
+		}
+	}
+	for _, shell := range []string{"bash", "zsh", "fish"} {
+		cmd := passpad(t, "")
+		cmd.Args = append(cmd.Args, "completion", "-c", shell)
+		if said, err := cmd.Output(); err != nil || !strings.Contains(string(said), "complete ") || !strings.Contains(string(said), cmd.Path) {
+			t.Errorf("for %s: %v\n%s", shell, err, said)
+		}
 	}
 }
