@@ -11,12 +11,15 @@ const TINY = ["--min-height", "180", "--max-height", "180", "--fps", "10", "--se
 /** Runs in the page: answers each "Ready?", and keeps a count of them. */
 function answerWhenAsked() {
   let wasAsked = false;
-  setInterval(() => {
+  // A held pad answers too, and sooner than a timer would see the question.
+  new MutationObserver(() => {
     const button = document.querySelector("#turn-button.primary");
-    if (button && !wasAsked) sessionStorage.asked = Number(sessionStorage.asked ?? 0) + 1;
+    const isNew = button && !wasAsked;
     wasAsked = button !== null;
-    button?.click();
-  }, 50);
+    if (!isNew) return;
+    sessionStorage.asked = Number(sessionStorage.asked ?? 0) + 1;
+    button.click();
+  }).observe(document, { subtree: true, attributeFilter: ["class"] });
 }
 
 const raiseHand = (page) => page.getByRole("button", { name: "Raise hand" }).dispatchEvent("click");
