@@ -140,6 +140,7 @@ scenario("a page elsewhere plays with the npm package, whose types check", [], a
   const site = await serveFolder(scope, folder);
   const host = await startHost(scope, { flags: [...SMALL, "--allow-origin", site] });
   const page = await (await startChromium(scope)).open(`${site}/index.html#${host.links.player}`, { device: PHONE });
+  await page.locator("[data-control=x]").waitFor();
   await page.locator("[data-control=x]").tap({ force: true });
   await host.waitFor({ event: "pad", buttons: XINPUT.x });
   await page.getByText("Player 1").waitFor();
