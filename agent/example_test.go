@@ -59,7 +59,9 @@ func ExampleHost_SetRules() {
 	fmt.Println(host.SetRules(rules))
 
 	stop()
-	<-done
+	if err := <-done; err != nil {
+		log.Fatal(err)
+	}
 	// Output:
 	// <nil> 2m0s
 	// the turn length is 1ms; it must be 0 or from 1s to 24h

@@ -57,7 +57,7 @@ async function playsTheDemo(scope, inside, binary) {
 }
 
 scenario("the checksums match, and the Windows zip has its program and licences", ["unzip"], async () => {
-  assert.equal((await inFolder(DIST, "sha256sum", "--check", "SHA256SUMS")).match(/: OK/g).length, 4);
+  assert.equal((await inFolder(DIST, "sha256sum", "--check", "SHA256SUMS")).match(/: OK/g).length, 5);
   assert.match(await run("unzip", ["-l", join(DIST, made(".zip"))]), /^(?=.*passpad\.exe)(?=.*licences\/x264)/s);
 });
 

@@ -109,7 +109,7 @@ func (r *running) event(t *testing.T, kind string) map[string]string {
 func join(t *testing.T, link, name string) {
 	t.Helper()
 	page, code, _ := strings.Cut(link, "#")
-	conn, _, err := websocket.Dial(t.Context(), page+"signal", nil)
+	conn, _, err := websocket.Dial(t.Context(), page+"signal", nil) //nolint:bodyclose // the library closes it
 	if err != nil {
 		t.Fatal(err)
 	}

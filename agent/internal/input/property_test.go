@@ -168,7 +168,7 @@ func TestWhateverHappensSeatsHaveOneHolderTheQueueKeepsItsOrderAndHandoversAreNe
 				c.rearrange(func() { c.room.SetFrozen(rapid.IntRange(0, 3).Draw(t, "freeze") == 3) })
 			},
 			"tick": func(t *rapid.T) {
-				c.now = c.now.Add(rapid.SampledFrom([]time.Duration{10, 60, 1000, 3000}).Draw(t, "ms") * time.Millisecond)
+				c.now = c.now.Add(time.Duration(rapid.SampledFrom([]int{10, 60, 1000, 3000}).Draw(t, "ms")) * time.Millisecond)
 			},
 			"": func(t *rapid.T) {
 				c.advance(t)

@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// MaxGuests bounds those who may play, since each costs the host an upload. A watcher need cost only a socket.
-const MaxGuests, MaxWatchers = 32, 5000
+const (
+	// MaxGuests bounds those who may play, since each costs the host an upload.
+	MaxGuests = 32
+	// MaxWatchers is larger, since a watcher need cost only a socket.
+	MaxWatchers = 5000
+)
 
 // Why a change is refused.
 var (

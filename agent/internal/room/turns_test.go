@@ -27,7 +27,7 @@ func newParty(t *testing.T, ids string, change func(*Rules)) *party {
 	if err := p.SetRules(rules); err != nil {
 		t.Fatal(err)
 	}
-	for _, id := range strings.Split(ids, "") {
+	for id := range strings.SplitSeq(ids, "") {
 		_, err := p.Join(Guest{ID: id, Client: hash(id)})
 		if err = errors.Join(err, p.Raise(id, p.now)); err != nil {
 			t.Fatal(err)
