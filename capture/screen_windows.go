@@ -63,7 +63,10 @@ func (s *Screen) StreamPictures(ctx context.Context, fps int, sink PictureSink) 
 	pointer := gdi.Pointer{Fallback: arrow}
 	return streamScene(ctx, fps, sink, scene{
 		rungs: []rung{
-			{"Desktop Duplication", func(at grab.Place) (grab.Method, error) { return d3d.Duplicate(com.Windows(), at.Monitor) }},
+			{"Desktop Duplication", func(at grab.Place) (grab.Method, error) {
+				defer func() { _ = d3d.RaisePriority(com.Windows()) }() // again, since it may need a device to exist
+				return d3d.Duplicate(com.Windows(), at.Monitor)
+			}},
 			{"GDI", func(grab.Place) (grab.Method, error) { return gdi.CopyScreen(time.Second / time.Duration(fps)), nil }},
 		},
 		locate: s.locate,

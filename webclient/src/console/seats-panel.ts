@@ -4,7 +4,7 @@ import { markSeat, TurnClock } from "../common/seat";
 import { nameOf } from "../common/words";
 import type { Host } from "./host";
 import { padPicture } from "./pad-picture";
-import type { Seat } from "./room";
+import type { Pad, Seat } from "./room";
 import { seatSheet } from "./seat-sheet";
 
 const buzz = { strong: 1, weak: 1, ms: 500 };
@@ -15,6 +15,8 @@ export function seatsPanel(host: Host): HTMLElement {
   const list = html("ul", "seats");
   const openSeat = seatSheet(host);
   const pads = new Map<number, ReturnType<typeof padPicture>>();
+  /** A pad's state may come before its seat is drawn. */
+  const latest = new Map<number, Pad>();
 
   function card(first: Seat) {
     let seat = first;
@@ -27,6 +29,7 @@ export function seatsPanel(host: Host): HTMLElement {
       padPicture(),
     ];
     pads.set(seat.seat, pad);
+    pad.show(latest.get(seat.seat));
     const move = button("", () => openSeat(seat.seat));
     const lock = button("Lock", () => host.change(seat.locked ? "DELETE" : "POST", `${path}/lock`));
     const rumble = button("Buzz", () => host.change("POST", `${path}/buzz`, buzz));
@@ -62,8 +65,9 @@ export function seatsPanel(host: Host): HTMLElement {
   const show = keyedList<Seat>(list, ({ seat }) => seat, card);
   host.watch((room) => show(room.seats));
   host.onPad = (state) => {
-    if (state) pads.get(state.seat)?.show(state);
-    else for (const pad of pads.values()) pad.show();
+    if (state) latest.set(state.seat, state);
+    else latest.clear();
+    for (const [seat, pad] of pads) if (!state || seat === state.seat) pad.show(state);
   };
   return panel("Seats", [], list);
 }
