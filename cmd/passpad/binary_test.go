@@ -269,6 +269,8 @@ func TestTerminalHidesLinksFromWatchersAndIsRestored(t *testing.T) {
 	defer tmux("kill-server")
 
 	link := regexp.MustCompile(`http://\S+`).FindString(await("Ctrl-C"))
+	await("C: QR code") // the warning has its room
+	tmux("send-keys", "c")
 	await("█")
 	for i := range 2 { // a later guest hides them again
 		join(t, link, fmt.Sprintf("\x1b[2JGuest %d", i))
