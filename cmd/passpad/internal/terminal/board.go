@@ -97,14 +97,16 @@ func (b *board) rows(width, height int) []string {
 	body := append(b.guestRows(room-len(notes)), notes...)
 
 	if !b.hidden() && len(b.qr.rows) > 0 {
-		beside := b.besideQR(width)
+		beside, caption := b.besideQR(width), wrap(b.links.Play, width)
 		switch {
-		case b.qr.width > width || len(b.qr.rows) > room:
+		case b.qr.width > width || len(caption)+len(beside) >= height:
 			keys += "   (enlarge for a QR code)"
 		case len(beside)+len(notes) <= room && width >= b.qr.width+minGuestWidth:
 			body = slices.Concat(beside, notes)
 		case b.qrFirst:
-			body, keys = beside, keys+"   C: back"
+			if body, keys = beside, keys+"   C: back"; len(beside) > room {
+				head = caption
+			}
 		default:
 			keys += "   C: QR code"
 		}
