@@ -44,6 +44,7 @@ export class TouchControls {
   });
   private client?: Client;
   private life?: AbortController;
+  private awake?: AbortController;
   private strength: number;
   private playing = false;
   private allowed = false;
@@ -77,6 +78,7 @@ export class TouchControls {
     this.playing = this.allowed = this.physicalPad = false;
     this.update();
     this.life?.abort();
+    this.stayAwake(false);
     this.client = this.life = undefined;
     this.glow.hide();
     this.sheet.root.close();
@@ -101,7 +103,7 @@ export class TouchControls {
     const stops = [
       client.on("playing", () => {
         this.playing = true;
-        keepAwake(signal);
+        this.stayAwake(true);
         this.update();
       }),
       client.on("status", ({ rights }) => {
@@ -112,10 +114,22 @@ export class TouchControls {
         this.physicalPad = inUse;
         this.update();
       }),
+      // The page may wait for a stopped host all night.
+      client.on("link", ({ reason }) => this.stayAwake(this.playing && !reason)),
       client.on("ended", () => this.detach()),
       client.haptics.on("unfelt", (effect) => this.glow.show(effect)),
     ];
     for (const stop of stops) signal.addEventListener("abort", stop);
+  }
+
+  private stayAwake(awake: boolean): void {
+    if (!awake) {
+      this.awake?.abort();
+      this.awake = undefined;
+    } else if (!this.awake) {
+      this.awake = new AbortController();
+      keepAwake(this.awake.signal);
+    }
   }
 
   private mountPad(signal: AbortSignal): void {
