@@ -14,8 +14,8 @@ import (
 const (
 	// Changes that come closer together than this are announced as one.
 	heraldGap = 20 * time.Millisecond
-	// The rest of the audience is told in rounds, at a pace that keeps its cost level however many there are.
-	roundPerGuest = time.Millisecond
+	// The rest of the audience is told in rounds, this many in each gap, so that no burst holds up a frame.
+	roundBatch = 10
 	// frontPlaces of the queue are told at once.
 	frontPlaces = 8
 )
@@ -52,34 +52,45 @@ func (h *Host) setOutage(lost bool) {
 
 // herald tells pages of changes to the room, until ctx ends.
 func (h *Host) herald(ctx context.Context) {
-	var nextRound time.Time
+	var round []*visit // who the present round has yet to reach
 	var toldQueue []string
-	for ctx.Err() == nil {
-		began, last := time.Now(), h.bulletin.latest.Load()
-		next := h.edit(last)
-		h.bulletin.latest.Store(next)
-		round := !began.Before(nextRound)
-		for _, v := range h.visits.all() {
-			was, now := last.entries[v.id], next.entries[v.id]
-			if round || was.front || now.front || was.stream != now.stream || (was.place.Place == 0) != (now.place.Place == 0) {
-				v.statusChanged()
+	for stale, owed := true, false; ctx.Err() == nil; {
+		if stale {
+			h.tellFront()
+			owed = true
+		}
+		if owed && len(round) == 0 {
+			round, owed = h.visits.all(), false
+			if queue := h.bulletin.latest.Load().queue; !slices.Equal(toldQueue, queue) {
+				toldQueue = queue
+				h.events.post(QueueEvent{queue})
 			}
 		}
-		var roundDue <-chan time.Time
-		if round {
-			nextRound = began.Add(time.Duration(len(next.entries)) * roundPerGuest)
-			if !slices.Equal(toldQueue, next.queue) {
-				toldQueue = next.queue
-				h.events.post(QueueEvent{next.queue})
-			}
-		} else {
-			roundDue = time.After(nextRound.Sub(began))
+		batch := min(len(round), roundBatch)
+		for _, v := range round[:batch] {
+			v.statusChanged()
 		}
+		round = round[batch:]
 		rest(ctx, heraldGap)
-		select {
-		case <-ctx.Done():
-		case <-h.bulletin.stale:
-		case <-roundDue:
+		if stale = len(h.bulletin.stale) > 0; stale || len(round) == 0 && !owed {
+			select {
+			case <-ctx.Done():
+			case <-h.bulletin.stale:
+			}
+			stale = true
+		}
+	}
+}
+
+// tellFront makes a new edition, and tells those who cannot wait for their round.
+func (h *Host) tellFront() {
+	last := h.bulletin.latest.Load()
+	next := h.edit(last)
+	h.bulletin.latest.Store(next)
+	for _, v := range h.visits.all() {
+		was, now := last.entries[v.id], next.entries[v.id]
+		if was.front || now.front || was.stream != now.stream || (was.place.Place == 0) != (now.place.Place == 0) {
+			v.statusChanged()
 		}
 	}
 }

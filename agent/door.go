@@ -26,7 +26,7 @@ type arrival struct {
 	over chan error
 }
 
-func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
+func (h *Host) serveGuest(ctx context.Context, w http.ResponseWriter, r *http.Request) {
 	if !h.visits.begin() {
 		http.Error(w, signal.ErrHostClosed.Message, http.StatusServiceUnavailable)
 		return
@@ -34,7 +34,9 @@ func (h *Host) serveGuest(w http.ResponseWriter, r *http.Request) {
 	defer h.visits.end()
 	proxy := h.ways.current.Load().PublicURL
 	if socket, err := signal.Accept(w, r, append(site.Origins(r, proxy), h.cfg.AllowOrigins...)...); err == nil {
-		h.serveSocket(r.Context(), socket, site.From(r, proxy != ""))
+		// The request and its deep stack are let go, since thousands of watchers may stay for hours.
+		from := site.From(r, proxy != "")
+		h.visits.running.Go(func() { h.serveSocket(ctx, socket, from) })
 	}
 }
 

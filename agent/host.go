@@ -139,8 +139,8 @@ func (h *Host) Run(ctx context.Context) error {
 	close(h.ways.open)
 	backstage.Go(func() { h.publish(open) })
 	servers, ctx := errgroup.WithContext(ctx)
-	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes()) })
-	servers.Go(func() error { return h.serve(ctx, h.secureListener(), h.guestRoutes()) })
+	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes(ctx)) })
+	servers.Go(func() error { return h.serve(ctx, h.secureListener(), h.guestRoutes(ctx)) })
 	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })
 	// It ends before the guests are sent away, so that they find their seats after a restart.
 	servers.Go(func() error {

@@ -20,12 +20,12 @@ const (
 )
 
 // guestRoutes go by the last part of a path alone, since a proxy may or may not strip its prefix.
-func (h *Host) guestRoutes() http.Handler {
+func (h *Host) guestRoutes(ctx context.Context) http.Handler {
 	pages := site.Pages()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
 		if site.Name(r) == "signal" {
-			h.serveGuest(w, r)
+			h.serveGuest(ctx, w, r)
 		} else {
 			pages.ServeHTTP(w, r)
 		}

@@ -19,6 +19,9 @@ import (
 // stopWithin bounds the wait for a host that is stuck, say behind a reader of its events that stalled.
 const stopWithin = 10 * time.Second
 
+// hostGCPercent is lower than Go's own, which counts thousands of watchers' stacks as room for garbage.
+const hostGCPercent = 50
+
 type hostCommand struct {
 	Flags hostFlags `embed:""`
 	// game is the command after "--".
@@ -42,6 +45,7 @@ Examples:
 }
 
 func (c *hostCommand) Run(ctx context.Context) error {
+	collectEarly(hostGCPercent)
 	setup, err := prepare(c.Flags, c.game...)
 	if err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/passpad/passpad/agent/hub"
@@ -59,9 +58,7 @@ func (c *hubCommand) Run(ctx context.Context) error {
 		}
 		c.StateDir = filepath.Join(dir, "hub")
 	}
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(hubGCPercent)
-	}
+	collectEarly(hubGCPercent)
 	server, err := hub.Listen(hub.Config{
 		Listen: string(c.Listen), PublicURL: c.PublicURL, HostKeys: c.HostKey, MaxRooms: int(c.MaxRooms), Redis: c.Redis,
 		PublicIP: netip.Addr(c.PublicIP), FirstRelayPort: uint16(c.RelayPorts.first), LastRelayPort: uint16(c.RelayPorts.last),
