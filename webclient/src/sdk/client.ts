@@ -89,8 +89,8 @@ export class Client extends Emitter<ClientEvents> {
   join(): void {
     const { url, code, ticket, name = "", video } = this.options;
     const { signal } = this.life;
-    if (!window.RTCPeerConnection || !decodesH264()) {
-      this.end(window.RTCPeerConnection ? failures.noH264 : failures.noWebRTC);
+    if (!window.RTCPeerConnection) {
+      this.end(failures.noWebRTC);
       return;
     }
     const onPlaying = () => {
@@ -116,6 +116,8 @@ export class Client extends Emitter<ClientEvents> {
         ended: (failure) => this.end(failure),
       },
     );
+    // Only now, since the browser is slow to list its codecs, and the socket's handshake can run meanwhile.
+    if (!decodesH264()) this.end(failures.noH264);
   }
 
   /** Leaves the room for good, and frees the guest's seats at once. */
