@@ -75,6 +75,7 @@ func (v *visit) dial(generation int, now time.Time) error {
 	}
 	v.line.Store(line)
 	v.signal(line.offer)
+	v.host.studio.WarmUp()
 	return nil
 }
 

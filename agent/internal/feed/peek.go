@@ -14,19 +14,24 @@ const (
 	peekRetry = 20 * time.Millisecond
 )
 
+// WarmUp runs capture for a moment, so that there is a frame for one who is about to want it.
+func (s *Studio) WarmUp() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastPeek = time.Now()
+	nudge(s.changed)
+}
+
 // Peek returns what guests see now, at no more than a width. It starts capture if need be, but no encoder.
 func (s *Studio) Peek(ctx context.Context, width int) (image.Image, error) {
 	for {
-		s.mu.Lock()
-		s.lastPeek = time.Now()
-		s.mu.Unlock()
+		s.WarmUp()
 		if stage := s.stage.Load(); stage != nil {
 			if shot := stage.take(); shot.frame != nil {
 				defer shot.frame.Release()
 				return shot.shrink(width), nil
 			}
 		}
-		nudge(s.changed)
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
