@@ -172,7 +172,10 @@ scenario(
       [script, ...flags, ...SMALL, "--", program("supertux2"), "--geometry", "640x480"],
       env,
     );
-    scope.defer(() => process.kill(-server.pid, "SIGTERM")); // as systemd does
+    scope.defer(() => {
+      process.kill(-server.pid, "SIGTERM"); // as systemd does
+      return server.closed;
+    });
     const { play } = await eventually(() => JSON.parse(server.lines()[0] ?? assert.fail(server.stderr)));
     const page = await (await startChromium(scope)).join(play);
     await waitForMotion(page);
