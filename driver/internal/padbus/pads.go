@@ -23,17 +23,16 @@ type Pads struct {
 	// players has each pad that is on the bus or on its way there, with 0 until its LED is set.
 	players map[*Pad]int
 	local   []int
-	last    chan struct{}
+	line    []turn
 }
 
-// turn is a place in the line to be plugged. Windows gives out slots in order of arrival, so pads go one at a time.
-type turn struct{ begins, ends chan struct{} }
+// turn is a place in the line to be plugged, and is closed when that is the first. Windows gives out slots in order of
+// arrival, so pads go one at a time.
+type turn chan struct{}
 
 // New takes a function that asks XInput whether a slot, counted from 1, has a controller.
 func New(bus Bus, connected func(player int) bool) *Pads {
-	p := &Pads{bus: bus, connected: connected, players: map[*Pad]int{}, last: make(chan struct{})}
-	close(p.last)
-	return p
+	return &Pads{bus: bus, connected: connected, players: map[*Pad]int{}}
 }
 
 // Plug starts to connect a controller, which can take Windows seconds. What is applied meanwhile follows.
@@ -70,17 +69,29 @@ func (p *Pads) Players() (limit int, local []int) {
 func (p *Pads) queueUp() turn {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	place := turn{begins: p.last, ends: make(chan struct{})}
-	p.last = place.ends
+	place := make(turn)
+	if p.line = append(p.line, place); len(p.line) == 1 {
+		close(place)
+	}
 	return place
 }
 
+// leaveLine lets the next pad go only if this one was the first: one that gives up its wait lets nobody past.
+func (p *Pads) leaveLine(place turn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	at := slices.Index(p.line, place)
+	if p.line = slices.Delete(p.line, at, at+1); at == 0 && len(p.line) > 0 {
+		close(p.line[0])
+	}
+}
+
 func (p *Pads) connect(ctx context.Context, pad *Pad, place turn) (Port, error) {
-	defer close(place.ends)
+	defer p.leaveLine(place)
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case <-place.begins:
+	case <-place:
 	}
 	p.identify(pad, 0)
 	if !p.keepFirst.Load() || p.connected(1) {
@@ -88,6 +99,7 @@ func (p *Pads) connect(ctx context.Context, pad *Pad, place turn) (Port, error) 
 	}
 	// A slot cannot be asked for. But a controller gets the lowest free one and keeps it, so a stand-in takes the
 	// first for a moment.
+	defer p.awaitFreeFirstSlot()
 	standIn, err := p.bus.Plug(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("keep player 1 free: %w", err)
@@ -96,11 +108,14 @@ func (p *Pads) connect(ctx context.Context, pad *Pad, place turn) (Port, error) 
 	if unplugErr := standIn.Unplug(); unplugErr != nil && err == nil {
 		return nil, errors.Join(unplugErr, port.Unplug())
 	}
-	// The next pad must not take the stand-in for the streamer's own controller.
+	return port, err
+}
+
+// awaitFreeFirstSlot keeps the next pad from taking a stand-in, even one that was cut short, for the streamer's own controller.
+func (p *Pads) awaitFreeFirstSlot() {
 	for limit := time.Now().Add(noticeLimit); p.connected(1) && time.Now().Before(limit); {
 		time.Sleep(noticeStep)
 	}
-	return port, err
 }
 
 func (p *Pads) identify(pad *Pad, player int) {

@@ -302,3 +302,21 @@ func TestPlayerOneIsKeptForAControllerThatComesLater(t *testing.T) {
 		d.expectLocal(t, 1)
 	})
 }
+
+func TestPlayerOneIsKeptWhenAnEarlierPadIsCancelled(t *testing.T) {
+	for name, cancelled := range map[string]int{"with its stand-in": 0, "in line": 1} {
+		t.Run(name, func(t *testing.T) {
+			onDesk(t, func(t *testing.T, d *desk) {
+				d.linger, d.showsEarly = 10*time.Millisecond, true
+				d.KeepPlayerOne()
+				pads := []*watchedPad{d.plug(), d.plug(), d.plug()}
+				pass(setUpTime * 2 / 3)
+				_ = pads[cancelled].Close()
+				pass(time.Second)
+				if a, b := pads[1-cancelled].notice.Load().Player, pads[2].notice.Load().Player; a != 2 || b != 3 {
+					t.Errorf("the guests are players %d and %d", a, b)
+				}
+			})
+		})
+	}
+}

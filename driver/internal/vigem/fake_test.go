@@ -28,6 +28,8 @@ type machine struct {
 	slowStarts int
 	// deafUntil is when Windows next has a read waiting.
 	deafUntil time.Time
+	// showsEarly has XInput show a controller half way through its set-up.
+	showsEarly bool
 	// linger is how long XInput still shows an unplugged controller.
 	linger time.Duration
 }
@@ -161,13 +163,16 @@ func (m *machine) waitReady(ctx context.Context, t *target) error {
 		m.slowStarts--
 		wait, result = time.Second, syscall.Errno(483)
 	}
+	if m.showsEarly {
+		defer time.AfterFunc(wait/2, func() { m.with(func() { m.arrive(t) }) }).Stop()
+	}
 	m.mu.Unlock()
 	select {
 	case <-time.After(wait):
 	case <-ctx.Done():
 		result = syscall.Errno(995)
 	}
-	if m.mu.Lock(); result == nil {
+	if m.mu.Lock(); result == nil && !m.showsEarly {
 		m.arrive(t)
 	}
 	return result
