@@ -33,7 +33,7 @@ type edition struct {
 	queue   []string
 	entries map[string]entry
 	frozen  bool
-	// padsStopped and deskStopped are for want of focus.
+	// Unless the room is frozen, these are for want of focus.
 	padsStopped, deskStopped bool
 }
 
@@ -96,10 +96,10 @@ func (h *Host) tellFront() {
 }
 
 func (h *Host) edit(last *edition) *edition {
-	view, focused := h.room.View(), h.input.Focused()
+	view := h.room.View()
 	e := &edition{
 		queue: make([]string, 0, len(view.Queue)), entries: make(map[string]entry, len(view.Guests)),
-		frozen: view.Frozen, deskStopped: !focused, padsStopped: !focused && !view.Rules.BackgroundPads,
+		frozen: view.Frozen, deskStopped: !view.Focused, padsStopped: view.PadsStopped,
 	}
 	for i, pad := range h.input.Seats() {
 		seat := view.Seats[i]

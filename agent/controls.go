@@ -138,8 +138,10 @@ func (h *Host) SetBlank(blank bool) {
 }
 
 // SetFocused says whether the shared game is in front, as it is taken to be at first. While it is not, keys and
-// mouse are released, and so are pads unless the [Rules] let them through.
+// mouse are released, and so are pads unless the [Rules] let them through. Turns stand still while pads do.
 func (h *Host) SetFocused(focused bool) {
-	h.input.SetFocused(focused, time.Now())
-	nudge(h.bulletin.stale)
+	_ = h.rearrange(func() error {
+		h.room.SetFocused(focused)
+		return nil
+	})
 }

@@ -90,7 +90,7 @@ func (h *Host) Room() Room {
 	now := Room{
 		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
 		Warnings: []string{},
-		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: h.input.Focused(), Rules: view.Rules, Upload: h.upload(),
+		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: view.Focused, Rules: view.Rules, Upload: h.upload(),
 	}
 	if h.cfg.Warnings != nil {
 		now.Warnings = append(now.Warnings, h.cfg.Warnings()...)

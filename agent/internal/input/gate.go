@@ -1,35 +1,13 @@
 package input
 
-import (
-	"time"
-
-	"github.com/passpad/passpad/gamepad"
-)
+import "github.com/passpad/passpad/gamepad"
 
 // XInput's suggested dead zones: a stick that drifts within them is not being played.
 const restingStick, restingTrigger = 8689, 30
 
-// SetFocused says whether the shared game is in front. Keys and mouse go nowhere else, and nor do pads, unless
-// the rules let them.
-func (r *Router) SetFocused(focused bool, now time.Time) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.unfocused = !focused
-	r.reconcile(now)
-}
-
-// Focused reports what SetFocused last said.
-func (r *Router) Focused() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return !r.unfocused
-}
-
-func (r *Router) deskOpen() bool { return !r.frozen && !r.unfocused }
-
 // allowed is as much of a session's pad as may reach the game.
 func (r *Router) allowed(s *session) gamepad.State {
-	if r.frozen || r.unfocused && !r.backgroundPads {
+	if r.padsStopped {
 		return gamepad.State{}
 	}
 	return s.withheld.Filter(s.state)

@@ -74,7 +74,7 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 		g.receivePad(s, packet, now)
 	case gamepad.TypeMouse:
 		// Travel from before the right was given back is not played.
-		if move, newest := s.mouse.Receive(packet, now); newest && r.deskOpen() {
+		if move, newest := s.mouse.Receive(packet, now); newest && !r.deskStopped {
 			if s.mouseBarred {
 				move = gamepad.Movement{Place: move.Place}
 			}

@@ -120,7 +120,7 @@ func newCrowd(t *rapid.T) *crowd {
 			case state == gamepad.State{}:
 				neutralSince[seat] = c.now
 				return
-			case strconv.Itoa(int(state.LX)) != c.room.Holder(seat) || c.room.Frozen():
+			case strconv.Itoa(int(state.LX)) != c.room.Holder(seat) || c.room.View().Frozen:
 				t.Fatalf("guest %d moved seat %d", state.LX, seat)
 			case signed[seat] != 0 && signed[seat] != state.LX && (neutralSince[seat].IsZero() || c.now.Sub(neutralSince[seat]) < handoverPause):
 				t.Fatalf("seat %d went from %d to %d with no pause", seat, signed[seat], state.LX)

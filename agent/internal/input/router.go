@@ -43,15 +43,16 @@ type Router struct {
 	guests   map[string]*Guest
 	desk     desk
 	alarm    time.Time // when Run next wakes; zero for never
-	// frozen and unfocused stop all input, but for background pads.
-	frozen, unfocused, backgroundPads bool
-	packet                            gamepad.Packet
+	packet   gamepad.Packet
+	// These are the room's, as of the last rearrangement.
+	padsStopped, deskStopped bool
 }
 
 // NewRouter returns a router with nothing plugged.
 func NewRouter(cfg Config) *Router {
 	r := &Router{cfg: cfg, wake: make(chan struct{}, 1), sessions: map[gamepad.Session]*session{}, guests: map[string]*Guest{}}
-	r.desk, r.frozen, r.backgroundPads = newDesk(&r.cfg), cfg.Room.Frozen(), cfg.Room.Rules().BackgroundPads
+	r.desk = newDesk(&r.cfg)
+	r.padsStopped, r.deskStopped = cfg.Room.Stopped()
 	for number := 1; number <= cfg.Seats; number++ {
 		r.seats = append(r.seats, &seat{number: number, cfg: &r.cfg, wake: r.nudge, fault: fault{log: cfg.Log.With("seat", number), warning: "a pad takes no input"}})
 	}
@@ -121,11 +122,11 @@ func (r *Router) play(s *session, now time.Time) time.Time {
 		}
 	}
 	for key, down, ok := s.keys.Next(now); ok; key, down, ok = s.keys.Next(now) {
-		r.desk.keys.set(&s.heldKeys, key, down && r.deskOpen())
+		r.desk.keys.set(&s.heldKeys, key, down && !r.deskStopped)
 		r.cfg.Room.Stir(s.guest.id)
 	}
 	for button, down, ok := s.mouse.Next(now); ok; button, down, ok = s.mouse.Next(now) {
-		r.desk.buttons.set(&s.heldButtons, button, down && r.deskOpen())
+		r.desk.buttons.set(&s.heldButtons, button, down && !r.deskStopped)
 		r.cfg.Room.Stir(s.guest.id)
 	}
 	return sooner(sooner(resumes, s.pad.Deadline()), sooner(s.keys.Deadline(), s.mouse.Deadline()))

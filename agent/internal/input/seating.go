@@ -23,7 +23,7 @@ func (r *Router) Rearrange(change func() error, now time.Time) error {
 
 func (r *Router) reconcile(now time.Time) {
 	holders := r.cfg.Room.Holders()
-	r.frozen, r.backgroundPads = r.cfg.Room.Frozen(), r.cfg.Room.Rules().BackgroundPads
+	r.padsStopped, r.deskStopped = r.cfg.Room.Stopped()
 	for _, s := range r.sessions {
 		rights := r.cfg.Room.Rights(s.guest.id)
 		if s.seat != nil && holders[s.seat.number-1] != s.guest.id {
@@ -32,7 +32,7 @@ func (r *Router) reconcile(now time.Time) {
 		if s.withheld = r.cfg.Room.Withheld(s.guest.id); s.seat != nil && !now.Before(s.seat.pausedTill) {
 			s.seat.apply(r.allowed(s))
 		}
-		if !r.deskOpen() {
+		if r.deskStopped {
 			r.desk.keys.release(&s.heldKeys)
 			r.desk.buttons.release(&s.heldButtons)
 		}

@@ -38,6 +38,7 @@ func (r *Room) Lapse(id string) {
 		r.exit(id)
 		return
 	}
+	r.forfeit(id)
 	for at := r.seatOf(id); at >= 0; at = r.seatOf(id) {
 		r.seats[at].tenure = tenure{claimant: id}
 	}

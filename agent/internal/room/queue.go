@@ -32,7 +32,8 @@ type waiter struct {
 // cooling is someone who may not queue again yet.
 type cooling struct {
 	guest Guest
-	ends  time.Duration
+	// ends is 0 until the room's clock is next wound: it may have been left standing for long.
+	ends time.Duration
 }
 
 func (r *Room) waiter(id string) *waiter {
@@ -52,7 +53,14 @@ func (r *Room) eligible(w *waiter) bool {
 
 func (r *Room) cool(guest *Guest) {
 	if r.rules.Cooldown > 0 {
-		r.cooling = append(r.cooling, cooling{*guest, r.clock + r.rules.Cooldown})
+		r.cooling = append(r.cooling, cooling{guest: *guest})
+	}
+}
+
+// forfeit treats a watcher who goes away with a place or a seat as one who gave it up.
+func (r *Room) forfeit(id string) {
+	if guest := r.byID[id]; guest != nil && !guest.Rights.Has(Pad) && r.holds(id) {
+		r.cool(guest)
 	}
 }
 

@@ -70,16 +70,18 @@ type Room struct {
 	seats    []seat
 	arrived  int
 	rules    Rules
-	frozen   bool
 	bans     []Ban
 	invites  []Invite
+
+	frozen, unfocused bool
 
 	queue   []*waiter
 	cooling []cooling
 	// The clock was last moved at wound. It never reads 0, which stands for no time.
-	clock   time.Duration
-	wound   time.Time
-	stopped bool
+	clock time.Duration
+	wound time.Time
+	// clockStopped and turnsStopped are as they were then.
+	clockStopped, turnsStopped bool
 }
 
 // New returns an empty room. It calls changed, which does not block or call the room, after each change.
@@ -126,6 +128,7 @@ func (r *Room) enter(guest *Guest) {
 // Leave removes a guest for good, and frees their seats.
 func (r *Room) Leave(id string) {
 	defer r.edit()()
+	r.forfeit(id)
 	r.exit(id)
 	r.freeSeats(id)
 }
@@ -171,7 +174,7 @@ func (r *Room) rights(id string) Rights {
 
 // Change is what the streamer can alter about a guest. A nil field stays as it is.
 type Change struct {
-	// Rights without the pad take the guest's seats too.
+	// Rights without the pad take the guest's seats too. A pad that is lent with a seat stays lent.
 	Rights *Rights `json:"rights"`
 	// Withhold replaces what the rules withhold from this guest.
 	Withhold *Controls `json:"withhold"`
@@ -192,11 +195,7 @@ func (r *Room) Change(id string, change Change) error {
 		return errors.New("the guest has just changed their name: read the new one first")
 	}
 	if change.Rights != nil {
-		if guest.Rights = *change.Rights; !guest.Rights.Has(Pad) {
-			for _, number := range r.seatsOf(id) { // claims too, or a return would lend them a pad again
-				r.sit(number-1, "")
-			}
-		}
+		r.setRights(guest, *change.Rights)
 	}
 	if change.Withhold != nil {
 		guest.Withhold = new(*change.Withhold)
@@ -205,6 +204,19 @@ func (r *Room) Change(id string, change Change) error {
 		guest.Approved = *change.Approved
 	}
 	return nil
+}
+
+func (r *Room) setRights(guest *Guest, rights Rights) {
+	switch {
+	case !rights.Has(Pad):
+		for _, number := range r.seatsOf(guest.ID) { // claims too, or a return would lend them a pad again
+			r.sit(number-1, "")
+		}
+	case !guest.Rights.Has(Pad) && r.seatOf(guest.ID) >= 0:
+		// The list of rights shows a lent pad too, so it comes back with any change to the others.
+		rights &^= Pad
+	}
+	guest.Rights = rights
 }
 
 // Rename takes the name that a returning guest now gives, unless an invite named them. A new one is not approved.

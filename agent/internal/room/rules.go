@@ -119,18 +119,26 @@ func (r *Room) SetRules(rules Rules) error {
 	return nil
 }
 
-// Frozen reports whether all guests' input is stopped.
-func (r *Room) Frozen() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.frozen
-}
-
 // SetFrozen also stops the turns' clock. It reports whether that is a change.
 func (r *Room) SetFrozen(frozen bool) (changed bool) {
 	defer r.edit()()
 	changed, r.frozen = r.frozen != frozen, frozen
 	return changed
+}
+
+// SetFocused says whether the shared game is in front. Turns stand still while pads do not reach it.
+func (r *Room) SetFocused(focused bool) {
+	defer r.edit()()
+	r.unfocused = !focused
+}
+
+func (r *Room) padsStopped() bool { return r.frozen || r.unfocused && !r.rules.BackgroundPads }
+
+// Stopped reports whether guests' pads are kept from the game, and whether their keys and mice are.
+func (r *Room) Stopped() (pads, desk bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.padsStopped(), r.frozen || r.unfocused
 }
 
 // Withheld returns the controls that a guest's pads may not use.

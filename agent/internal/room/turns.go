@@ -37,24 +37,6 @@ type opening struct {
 	idle bool
 }
 
-// wind moves the room's clock, which stands still while the room is frozen.
-func (r *Room) wind(now time.Time) {
-	if !r.wound.IsZero() && !r.stopped {
-		r.clock += max(0, now.Sub(r.wound))
-	}
-	r.wound, r.stopped = now, r.frozen
-	r.cooling = slices.DeleteFunc(r.cooling, func(c cooling) bool { return c.ends <= r.clock })
-	for i := range r.seats {
-		s := &r.seats[i]
-		if !s.stamped {
-			s.began, s.stamped, s.stirred = r.clock, true, true
-		}
-		if s.stirred {
-			s.lastUsed, s.stirred = r.clock, false
-		}
-	}
-}
-
 // Advance passes the pad as time requires. Call it after each change, and often while waiting is true.
 func (r *Room) Advance(now time.Time) (notices []Notice, waiting bool) {
 	r.mu.Lock()

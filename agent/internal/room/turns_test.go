@@ -201,3 +201,63 @@ func TestLateReturnTakesNoSeatThatIsOwedOrWasWithdrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestLentPadStaysLentWhenOtherRightsChange(t *testing.T) {
+	p := newParty(t, "AB", asIs)
+	expect(t, p.play(1), "A sits@0")
+	_ = p.Change("A", Change{Rights: new(p.Rights("A") | Keyboard)})
+	if rights, withheld := p.Rights("A"), p.Withheld("A"); rights != Pad|Keyboard || withheld != menus {
+		t.Errorf("in the seat A has %v, without %b", rights, withheld)
+	}
+	expect(t, p.play(5), "A warned@2, B sits@5")
+	if rights := p.Rights("A"); rights != Keyboard {
+		t.Errorf("after the turn A has %v", rights)
+	}
+	if _ = p.Change("A", Change{Rights: new(Pad)}); p.Rights("A") != Pad {
+		t.Error("out of a seat, A cannot be given a pad")
+	}
+}
+
+func TestGoingAwayDoesNotAvoidTheCooldown(t *testing.T) {
+	for name, goAway := range map[string]func(*Room, string){
+		"leaves": (*Room).Leave, "lapses": (*Room).Lapse, "is removed": func(r *Room, id string) { _ = r.Remove(id, false) },
+	} {
+		for id, waits := range map[string]bool{"A": true, "B": true, "C": false} { // seated, queued, only watching
+			p := newParty(t, "AB", asIs)
+			_, _ = p.Join(Guest{ID: "C", Client: hash("C")})
+			p.play(1)
+			p.now = p.now.Add(time.Hour) // as between calls of Advance, while nobody waits
+			goAway(p.Room, id)
+			again, _ := p.arrive(id, "192.0.2.1", "")
+			p.awake[again] = true
+			if err := p.Raise(again, p.now); (err != nil) != (waits || name == "is removed") {
+				t.Errorf("%s %s, and raises a hand at once: %v", id, name, err)
+			}
+			if p.play(31); p.waiter(again) == nil && p.seatOf(again) < 0 && p.Raise(again, p.now) != nil {
+				t.Errorf("%s %s, and is still cooling", id, name)
+			}
+		}
+	}
+}
+
+func TestTurnsStandStillWhilePadsDoNotReachTheGame(t *testing.T) {
+	p := newParty(t, "AB", func(r *Rules) { r.Turn, r.Idle = 30*time.Second, 25*time.Second })
+	expect(t, p.play(10), "A sits@0")
+	p.SetFocused(false)
+	p.awake["A"] = false
+	expect(t, p.play(100), "")
+	if ends := p.View().Seats[0].Ends; !ends.IsZero() {
+		t.Errorf("the countdown runs to %v", ends)
+	}
+	p.SetFocused(true)
+	expect(t, p.play(21), "A warned@120, B sits@130")
+
+	p.SetFocused(false) // the streamer has turned to the console
+	p.awake["A"] = true
+	_, _, _ = p.Skip(1, p.now)
+	expect(t, p.play(1), "A sits@131")
+
+	p.rules.BackgroundPads = true
+	_ = p.Enqueue("B", p.now)
+	expect(t, p.play(31), "A warned@152, B sits@162")
+}

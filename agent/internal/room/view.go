@@ -9,14 +9,16 @@ type View struct {
 	Seats            []SeatView
 	Queue            []Place
 	Rules            Rules
-	Frozen           bool
+	Frozen, Focused  bool
+	// PadsStopped says that no pad reaches the game, for either reason.
+	PadsStopped bool
 }
 
 // SeatView is one seat. The holder is the zero value while it is free.
 type SeatView struct {
 	Holder Guest
 	Locked bool
-	// Ends is when the turn does, or zero while nobody waits for that.
+	// Ends is when the turn does, or zero while nobody waits for that or pads are stopped.
 	Ends time.Time
 	// Player is the number of the streamer's controller, in a seat that is Reserved for one.
 	Reserved Reservation
@@ -41,7 +43,10 @@ func (r *Room) View() View {
 		}
 		return r.wound.Add(onClock - r.clock)
 	}
-	view := View{Rules: r.rules, Frozen: r.frozen, Guests: make([]Guest, 0, len(r.guests)), Queue: make([]Place, 0, len(r.queue))}
+	view := View{
+		Rules: r.rules, Frozen: r.frozen, Focused: !r.unfocused, PadsStopped: r.padsStopped(),
+		Guests: make([]Guest, 0, len(r.guests)), Queue: make([]Place, 0, len(r.queue)),
+	}
 	for _, guest := range r.guests {
 		if guest.Knocking {
 			view.Knocking = append(view.Knocking, *guest)
@@ -50,6 +55,9 @@ func (r *Room) View() View {
 		}
 	}
 	for _, seat := range r.seats {
+		if view.PadsStopped {
+			seat.ends = 0
+		}
 		view.Seats = append(view.Seats, SeatView{r.guest(seat.holder), seat.locked, moment(seat.ends), seat.reserve.why, seat.reserve.player})
 	}
 	for _, w := range r.queue {
