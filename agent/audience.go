@@ -14,6 +14,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/publish"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Audience says how watchers get the picture. With the zero value, the first few are served directly.
@@ -113,7 +114,7 @@ func (h *Host) noteUpload(problem error) {
 	}
 	h.sfu.state.Store(&state)
 	h.events.post(UploadEvent{state})
-	nudge(h.bulletin.stale)
+	wake.Nudge(h.bulletin.stale)
 }
 
 // upload is nil without an SFU.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -47,7 +48,7 @@ type entry struct {
 
 func (h *Host) setOutage(lost bool) {
 	h.bulletin.outage.Store(lost)
-	nudge(h.bulletin.stale)
+	wake.Nudge(h.bulletin.stale)
 }
 
 // herald tells pages of changes to the room, until ctx ends.
@@ -71,7 +72,7 @@ func (h *Host) herald(ctx context.Context) {
 			v.statusChanged()
 		}
 		round = round[batch:]
-		rest(ctx, heraldGap)
+		wake.Sleep(ctx, heraldGap)
 		if stale = len(h.bulletin.stale) > 0; stale || len(round) == 0 && !owed {
 			select {
 			case <-ctx.Done():
@@ -155,11 +156,4 @@ func unixMilli(t time.Time) int64 {
 		return 0
 	}
 	return t.UnixMilli()
-}
-
-func rest(ctx context.Context, length time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(length):
-	}
 }

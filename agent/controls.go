@@ -7,6 +7,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/haptics"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // maxBuzz bounds a buzz, so that a slip of the finger does not rattle a pad for an hour.
@@ -133,7 +134,7 @@ func (h *Host) SetFrozen(frozen bool) {
 func (h *Host) SetBlank(blank bool) {
 	if h.studio.SetBlank(blank) {
 		h.events.post(BlankEvent{blank})
-		nudge(h.unsaved)
+		wake.Nudge(h.unsaved)
 	}
 }
 

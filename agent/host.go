@@ -26,6 +26,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/store"
 	"github.com/passpad/passpad/encode"
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Host is one room. Its methods are safe for concurrent use.
@@ -73,9 +74,9 @@ func Listen(cfg Config) (*Host, error) {
 	}
 	h.source.Store(&cfg.Source)
 	h.room = room.New(cfg.Seats, func() {
-		nudge(h.unsaved)
-		nudge(h.unrefereed)
-		nudge(h.bulletin.stale)
+		wake.Nudge(h.unsaved)
+		wake.Nudge(h.unrefereed)
+		wake.Nudge(h.bulletin.stale)
 	})
 	h.studio = feed.NewStudio(feed.Config{
 		Pictures: cfg.Pictures, Sound: cfg.Sound,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/store"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -93,6 +94,6 @@ func (h *Host) keep(ctx context.Context) {
 			h.cfg.Log.Warn("links and seats may not survive a restart", "cause", err)
 		}
 		failing = err != nil
-		rest(ctx, saveRest*time.Since(began))
+		wake.Sleep(ctx, saveRest*time.Since(began))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const controlsPerSecond, controlBurst = 20, 40
@@ -85,7 +86,7 @@ func (l *line) works() bool { return l != nil && l.open && !l.peer.Quiet() }
 
 func (l *line) noteOpen() {
 	l.reclaim()
-	nudge(l.opened)
+	wake.Nudge(l.opened)
 }
 
 func (l *line) takeInput(message []byte) {
@@ -141,12 +142,5 @@ func (l *line) mute() {
 	l.muted = true
 	if sub := l.subscription.Swap(nil); sub != nil {
 		sub.Close()
-	}
-}
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Reach says how guests get to the host from beyond its own network. With the zero value nothing calls out.
@@ -86,7 +87,7 @@ func (h *Host) SetReach(ctx context.Context, settings Reach) error {
 		err = errors.Join(err, h.takeWay(old.Reach, h.ways.current.Load()))
 	} else {
 		h.chosenReach.Store(&h.ways.current.Load().Reach)
-		nudge(h.unsaved)
+		wake.Nudge(h.unsaved)
 	}
 	h.announce()
 	for _, v := range h.visits.all() {

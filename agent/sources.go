@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"image"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Source is something that can be shared.
@@ -41,6 +43,6 @@ func (h *Host) ChooseSource(id string) error {
 	}
 	h.source.Store(&source)
 	h.events.post(SourceEvent{source})
-	nudge(h.unsaved)
+	wake.Nudge(h.unsaved)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 	unfocusedNotice = "Controls are paused while the game is not in front on the streamer's PC."
 )
 
-func (v *visit) statusChanged() { nudge(v.stale) }
+func (v *visit) statusChanged() { wake.Nudge(v.stale) }
 
 // retell sends the status even if it is unchanged, since the last may have been lost with its socket or channel.
 func (v *visit) retell() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/haptics"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -48,7 +49,7 @@ func (h *Host) referee(ctx context.Context) {
 		if waiting {
 			tick = time.After(turnTick)
 		}
-		rest(ctx, heraldGap)
+		wake.Sleep(ctx, heraldGap)
 		select {
 		case <-ctx.Done():
 			return

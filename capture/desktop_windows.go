@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/capture/internal/gdi"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // watchInterval is how late a change of focus can be announced.
@@ -31,18 +32,10 @@ func OpenDesktop(string) (*Desktop, error) {
 }
 
 func (d *Desktop) watch(ctx context.Context, last []Window) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(watchInterval):
-		}
+	for wake.Sleep(ctx, watchInterval) {
 		if now := listWindows(); !slices.Equal(now, last) {
 			last = now
-			select {
-			case d.changed <- struct{}{}:
-			default:
-			}
+			wake.Nudge(d.changed)
 		}
 	}
 }

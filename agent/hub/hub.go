@@ -23,6 +23,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/peer"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/site"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -138,23 +139,14 @@ func (h *Hub) Run(ctx context.Context) error {
 			return nil
 		})
 	}
-	h.sweep(ctx)
+	wake.Every(ctx, sweepInterval, h.sweep)
 	_ = server.Close() // its listeners share one socket, so all but the first are closed already
 	return parts.Wait()
 }
 
-func (h *Hub) sweep(ctx context.Context) {
-	ticker := time.NewTicker(sweepInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		for _, lapsed := range h.rooms.sweep(h.cfg.now()) {
-			lapsed.dismiss(hubwire.ErrLapsed)
-		}
+func (h *Hub) sweep() {
+	for _, lapsed := range h.rooms.sweep(h.cfg.now()) {
+		lapsed.dismiss(hubwire.ErrLapsed)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/passpad/passpad/agent/hub/internal/cluster"
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const probeInterval = time.Second
@@ -57,25 +58,21 @@ func (m *mesh) run(ctx context.Context) {
 	var carrier sync.WaitGroup
 	defer carrier.Wait()
 	carrier.Go(func() { m.cluster.Run(ctx) })
-	ticker := time.NewTicker(probeInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		hubs := map[string]bool{}
-		for _, c := range m.all() {
-			hubs[c.hub] = true
-		}
-		for hub := range hubs { // a letter that finds nobody reports the loss
-			m.send(hub, hubwire.Frame{Kind: hubwire.KindBeat})
-		}
-		if m.unlisted.Swap(false) {
-			for _, room := range m.rooms.connected() {
-				m.list(ctx, room, nil)
-			}
+	wake.Every(ctx, probeInterval, func() { m.probe(ctx) })
+}
+
+// probe finds out which other hubs have gone, and lists the rooms again if the cluster may lack some.
+func (m *mesh) probe(ctx context.Context) {
+	hubs := map[string]bool{}
+	for _, c := range m.all() {
+		hubs[c.hub] = true
+	}
+	for hub := range hubs { // a letter that finds nobody reports the loss
+		m.send(hub, hubwire.Frame{Kind: hubwire.KindBeat})
+	}
+	if m.unlisted.Swap(false) {
+		for _, room := range m.rooms.connected() {
+			m.list(ctx, room, nil)
 		}
 	}
 }

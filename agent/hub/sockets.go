@@ -8,6 +8,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
 	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // farewellTime lets the other end hang up first: closing with unread data would lose the last message.
@@ -75,10 +76,7 @@ func converse(ctx context.Context, out *hubwire.Outbox, write func(context.Conte
 	writer.Go(func() {
 		defer cut()
 		out.Drain(alive, write)
-		select {
-		case <-alive.Done():
-		case <-time.After(farewellTime):
-		}
+		wake.Sleep(alive, farewellTime)
 	})
 	talk(alive)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -78,10 +79,7 @@ func (l *line) keepAlive(ctx context.Context) {
 		case <-l.link.newCodes:
 		}
 		l.out.Insist(hubwire.Encode(hubwire.Renewal{Codes: l.link.currentCodes()}))
-		select {
-		case <-ctx.Done():
-		case <-time.After(renewalGap):
-		}
+		wake.Sleep(ctx, renewalGap)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/hubwire"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -123,10 +124,7 @@ func (l *Link) SetCodes(codes ...room.Code) {
 	}
 	l.codes = l.codes[max(0, len(l.codes)-hubwire.MaxCodes):]
 	if !slices.Equal(before, l.codes) {
-		select {
-		case l.newCodes <- struct{}{}:
-		default:
-		}
+		wake.Nudge(l.newCodes)
 	}
 }
 
@@ -157,10 +155,8 @@ func (l *Link) Run(ctx context.Context) {
 		}
 		l.report(nil, err)
 		tried()
-		select {
-		case <-ctx.Done():
+		if !wake.Sleep(ctx, wait/2+rand.N(wait/2)) { // spread out, since a hub's hosts all lose it at once
 			return
-		case <-time.After(wait/2 + rand.N(wait/2)): // spread out, since a hub's hosts all lose it at once
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -55,10 +57,7 @@ func (o *Outbox) add(message []byte) bool {
 	if len(message) > 0 {
 		o.queue, o.bytes = append(o.queue, message), o.bytes+len(message)+Overhead
 	}
-	select {
-	case o.wake <- struct{}{}:
-	default:
-	}
+	wake.Nudge(o.wake)
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -84,7 +85,7 @@ func (g *Guest) Receive(message []byte, now time.Time) {
 	default:
 		s.keys.Receive(packet, now)
 	}
-	if alarm := sooner(r.alarm, r.play(s, now)); !alarm.Equal(r.alarm) {
+	if alarm := wake.Sooner(r.alarm, r.play(s, now)); !alarm.Equal(r.alarm) {
 		r.alarm = alarm
 		r.nudge()
 	}

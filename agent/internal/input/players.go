@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // recountEvery is how soon the seats follow the streamer's plugging in a controller, or unplugging one.
@@ -23,17 +24,7 @@ func (r *Router) recount() {
 }
 
 func (r *Router) followPlayers(ctx context.Context) {
-	if _, ok := r.cfg.Pads.(driver.NumberedPads); !ok {
-		return
-	}
-	ticker := time.NewTicker(recountEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			r.recount()
-		}
+	if _, ok := r.cfg.Pads.(driver.NumberedPads); ok {
+		wake.Every(ctx, recountEvery, r.recount)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Config connects a router to the room and the devices. The callbacks do not block, or call the router.
@@ -100,7 +101,7 @@ func (r *Router) tick(now time.Time) time.Time {
 	defer r.mu.Unlock()
 	r.alarm = time.Time{}
 	for _, s := range r.sessions {
-		r.alarm = sooner(r.alarm, sooner(r.play(s, now), s.echo(now)))
+		r.alarm = wake.Sooner(r.alarm, wake.Sooner(r.play(s, now), s.echo(now)))
 	}
 	return r.alarm
 }
@@ -129,15 +130,10 @@ func (r *Router) play(s *session, now time.Time) time.Time {
 		r.desk.buttons.set(&s.heldButtons, button, down && !r.deskStopped)
 		r.cfg.Room.Stir(s.guest.id)
 	}
-	return sooner(sooner(resumes, s.pad.Deadline()), sooner(s.keys.Deadline(), s.mouse.Deadline()))
+	return wake.Sooner(wake.Sooner(resumes, s.pad.Deadline()), wake.Sooner(s.keys.Deadline(), s.mouse.Deadline()))
 }
 
-func (r *Router) nudge() {
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
-}
+func (r *Router) nudge() { wake.Nudge(r.wake) }
 
 func (r *Router) unplug() {
 	r.mu.Lock()
@@ -145,12 +141,4 @@ func (r *Router) unplug() {
 	for _, seat := range r.seats {
 		seat.unplug()
 	}
-}
-
-// sooner takes the zero time for never.
-func sooner(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

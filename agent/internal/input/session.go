@@ -7,6 +7,7 @@ import (
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/gamepad"
 	"github.com/passpad/passpad/haptics"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -53,7 +54,7 @@ func (s *session) echo(now time.Time) time.Time {
 	if s.seat != nil {
 		feedback, changes = s.seat.feedback(now)
 	}
-	return sooner(changes, s.tell(feedback, now))
+	return wake.Sooner(changes, s.tell(feedback, now))
 }
 
 func (s *session) tell(feedback driver.Feedback, now time.Time) time.Time {

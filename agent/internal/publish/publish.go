@@ -14,6 +14,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -71,10 +72,8 @@ func (p *Publisher) Run(ctx context.Context) {
 		if p.tell(err); connected && time.Since(began) > goodAfter {
 			wait = firstRetry
 		}
-		select {
-		case <-ctx.Done():
+		if !wake.Sleep(ctx, wait) {
 			return
-		case <-time.After(wait):
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"sync"
 	"time"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // pace is how often a scout asks again.
@@ -70,10 +72,8 @@ func (s *Scout) repeat(ctx context.Context, every time.Duration, ask func(contex
 			s.mu.Unlock()
 			s.changed()
 			settle()
-			select {
-			case <-ctx.Done():
+			if !wake.Sleep(ctx, every) {
 				return
-			case <-time.After(every):
 			}
 		}
 	})
@@ -89,10 +89,7 @@ func (s *Scout) Borrow(relay Relay) {
 	defer s.mu.Unlock()
 	if server != s.borrowed {
 		s.borrowed = server
-		select {
-		case s.lent <- struct{}{}:
-		default:
-		}
+		wake.Nudge(s.lent)
 	}
 }
 

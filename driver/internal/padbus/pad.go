@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/gamepad"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -43,10 +44,7 @@ func (p *Pad) Apply(state gamepad.State) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.outbox.add(state, time.Now())
-	select {
-	case p.wake <- struct{}{}:
-	default:
-	}
+	wake.Nudge(p.wake)
 	return p.failure
 }
 
@@ -69,7 +67,7 @@ func (p *Pad) run(ctx context.Context, place turn) {
 			return
 		}
 		p.pads.forget(p)
-		if p.fail(err); !sleep(ctx, replugPause) {
+		if p.fail(err); !wake.Sleep(ctx, replugPause) {
 			return
 		}
 		select {
@@ -142,12 +140,12 @@ func (p *Pad) feed(ctx context.Context, port Port) error {
 			}
 			continue
 		}
-		if wait > 0 && !sleep(ctx, wait) {
+		if wait > 0 && !wake.Sleep(ctx, wait) {
 			break
 		}
 		switch err := port.Submit(next.state); {
 		case errors.Is(err, ErrDropped):
-			sleep(ctx, min(max(time.Since(next.made)/32, soonestRetry), slowestRetry))
+			wake.Sleep(ctx, min(max(time.Since(next.made)/32, soonestRetry), slowestRetry))
 		case err != nil:
 			return fmt.Errorf("move a virtual pad: %w", err)
 		default:
@@ -157,14 +155,4 @@ func (p *Pad) feed(ctx context.Context, port Port) error {
 		}
 	}
 	return nil
-}
-
-// sleep reports whether it lasted.
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }

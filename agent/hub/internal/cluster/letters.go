@@ -9,6 +9,7 @@ import (
 	"github.com/gomodule/redigo/redis"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -46,10 +47,7 @@ func (c *Cluster) Send(hub string, body []byte) {
 		return
 	}
 	o.letters, o.bytes = append(o.letters, letter{hub, body}), o.bytes+len(body)+hubwire.Overhead
-	select {
-	case o.wake <- struct{}{}:
-	default:
-	}
+	wake.Nudge(o.wake)
 }
 
 func (o *outbox) empty() (letters []letter, missed map[string]bool) {
@@ -74,10 +72,7 @@ func (c *Cluster) Run(ctx context.Context) {
 			c.cfg.Log.Warn("Redis is out of reach; until it is back, guests reach only this hub's own hosts", "cause", err)
 		}
 		c.cfg.OnLoss("")
-		select {
-		case <-ctx.Done():
-		case <-time.After(rejoinPause):
-		}
+		wake.Sleep(ctx, rejoinPause)
 	}
 }
 

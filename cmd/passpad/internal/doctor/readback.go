@@ -10,6 +10,7 @@ import (
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/gamepad"
 	"github.com/passpad/passpad/haptics"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const xinputPlayers = 4
@@ -61,10 +62,8 @@ func readBack(ctx context.Context, pads driver.Pads, game gameSide) (found strin
 
 func await(ctx context.Context, done func() bool) bool {
 	for !done() {
-		select {
-		case <-ctx.Done():
+		if !wake.Sleep(ctx, 5*time.Millisecond) {
 			return false
-		case <-time.After(5 * time.Millisecond):
 		}
 	}
 	return true

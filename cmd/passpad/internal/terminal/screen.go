@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/passpad/passpad/agent"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -94,10 +95,7 @@ func (s *screen) update(change func(*board)) {
 	s.mu.Lock()
 	change(&s.board)
 	s.mu.Unlock()
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
+	wake.Nudge(s.changed)
 }
 
 func (s *screen) readKeys() {
