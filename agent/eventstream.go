@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/console"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 const (
@@ -87,7 +88,7 @@ func (h *Host) streamEvents(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	for {
-		_ = stream.SetWriteDeadline(time.Now().Add(idleTimeout))
+		_ = stream.SetWriteDeadline(time.Now().Add(site.IdleTimeout))
 		if _, err := fmt.Fprint(w, text); err != nil || stream.Flush() != nil {
 			return
 		}

@@ -140,9 +140,9 @@ func (h *Host) Run(ctx context.Context) error {
 	close(h.ways.open)
 	backstage.Go(func() { h.publish(open) })
 	servers, ctx := errgroup.WithContext(ctx)
-	servers.Go(func() error { return h.serve(ctx, h.port.Pages, h.guestRoutes(ctx)) })
-	servers.Go(func() error { return h.serve(ctx, h.secureListener(), h.guestRoutes(ctx)) })
-	servers.Go(func() error { return h.serve(ctx, h.console.Listener, h.consoleRoutes()) })
+	servers.Go(func() error { return site.Serve(ctx, h.port.Pages, h.guestRoutes(ctx), h.cfg.Log) })
+	servers.Go(func() error { return site.Serve(ctx, h.secureListener(), h.guestRoutes(ctx), h.cfg.Log) })
+	servers.Go(func() error { return site.Serve(ctx, h.console.Listener, h.consoleRoutes(), h.cfg.Log) })
 	// It ends before the guests are sent away, so that they find their seats after a restart.
 	servers.Go(func() error {
 		h.keep(ctx)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/site"
 	"github.com/passpad/passpad/internal/wake"
 )
 
@@ -102,7 +103,7 @@ func (r Reach) checked(old Reach) (_ Reach, wishes reach.Wishes, _ error) {
 	wishes.PublicIP, wishes.AutoIP, problems[0] = reach.ParsePublicIP(r.PublicIP)
 	r.STUN, problems[1] = reach.ParseSTUN(r.STUN)
 	r.PublicURL, problems[2] = reach.ParseBase("--public-url", r.PublicURL)
-	r.Domain, r.Hub = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(r.Domain)), "."), strings.TrimSpace(r.Hub)
+	r.Domain, r.Hub = site.PlainDomain(r.Domain), strings.TrimSpace(r.Hub)
 	if r.HubKey == "" && r.Hub == old.Hub {
 		r.HubKey = old.HubKey
 	}

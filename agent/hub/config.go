@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 // Config describes a hub. Zero values take the stated defaults.
@@ -55,7 +56,7 @@ func (c Config) withDefaults() Config {
 	c.RelayBitrate = cmp.Or(c.RelayBitrate, 50_000_000)
 	c.PublicURL = strings.TrimSpace(c.PublicURL)
 	c.PublicIP = c.PublicIP.Unmap()
-	c.Domain = strings.TrimSuffix(strings.ToLower(strings.TrimSpace(c.Domain)), ".")
+	c.Domain = site.PlainDomain(c.Domain)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	if c.now == nil {
 		c.now = time.Now

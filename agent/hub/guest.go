@@ -13,6 +13,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/hubwire"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 const (
@@ -64,7 +65,7 @@ func (h *Hub) serveGuest(ctx context.Context, socket signal.Socket, from netip.A
 	ctx, cut := context.WithCancel(ctx)
 	defer cut()
 	g := &guest{
-		id: rand.Uint64(), socket: socket, out: hubwire.NewOutbox(maxGuestUnsent), silence: time.AfterFunc(requestTimeout, cut),
+		id: rand.Uint64(), socket: socket, out: hubwire.NewOutbox(maxGuestUnsent), silence: time.AfterFunc(site.RequestTimeout, cut),
 		messages: rate.NewLimiter(messagesPerSecond, messageBurst), bytes: rate.NewLimiter(bytesPerSecond, byteBurst),
 	}
 	defer g.silence.Stop()

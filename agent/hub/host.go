@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/site"
 )
 
 const (
@@ -60,7 +61,7 @@ func (h *Hub) challenge(ctx context.Context, conn hubwire.Conn, l *line) (claim 
 	if !h.claims.Try(l.from, l.from.IsLoopback(), h.cfg.now()) {
 		return claim, hubwire.ErrTooMany
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, site.RequestTimeout)
 	defer cancel()
 	challenge := hubwire.Challenge{Version: hubwire.Version, Nonce: rand.Text()}
 	l.out.Insist(hubwire.Encode(challenge))

@@ -9,9 +9,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
-	"net/http"
 	"net/netip"
 	"strings"
 	"time"
@@ -26,12 +24,7 @@ import (
 	"github.com/passpad/passpad/internal/wake"
 )
 
-const (
-	requestTimeout = 10 * time.Second
-	idleTimeout    = 30 * time.Second
-	maxHeaderBytes = 16 << 10
-	sweepInterval  = time.Second
-)
+const sweepInterval = time.Second
 
 // Hub is one server.
 type Hub struct {
@@ -121,17 +114,9 @@ func (h *Hub) Run(ctx context.Context) error {
 	defer h.close()
 	defer h.sockets.close()
 	parts, ctx := errgroup.WithContext(ctx)
-	server := &http.Server{
-		Handler: h.routes(ctx), ReadTimeout: requestTimeout, WriteTimeout: idleTimeout, IdleTimeout: idleTimeout,
-		MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(h.cfg.Log.Handler(), slog.LevelDebug),
-	}
+	routes := h.routes(ctx)
 	for _, listener := range h.port.pages {
-		parts.Go(func() error {
-			if err := server.Serve(listener); ctx.Err() == nil {
-				return fmt.Errorf("serving %s: %w", listener.Addr(), err)
-			}
-			return nil
-		})
+		parts.Go(func() error { return site.Serve(ctx, listener, routes, h.cfg.Log) })
 	}
 	if h.mesh != nil {
 		parts.Go(func() error {
@@ -140,7 +125,6 @@ func (h *Hub) Run(ctx context.Context) error {
 		})
 	}
 	wake.Every(ctx, sweepInterval, h.sweep)
-	_ = server.Close() // its listeners share one socket, so all but the first are closed already
 	return parts.Wait()
 }
 
