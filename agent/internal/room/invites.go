@@ -1,0 +1,66 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// InviteLife is how long an unused invite works.
+const InviteLife = 24 * time.Hour
+
+const maxInvites, maxOutsideID = 4096, 128
+
+// Invite lets one browser in, under a name that is approved already.
+type Invite struct {
+	Code      Digest    `json:"code"`
+	Name      string    `json:"name"`
+	OutsideID string    `json:"outside_id,omitempty"`
+	Rights    Rights    `json:"rights"`
+	Expires   time.Time `json:"expires"`
+}
+
+// Invite returns the code of a new invite.
+func (r *Room) Invite(name, outsideID string, rights Rights, now time.Time) (Code, error) {
+	defer r.edit()()
+	r.invites = slices.DeleteFunc(r.invites, func(i Invite) bool { return now.After(i.Expires) })
+	if len(r.invites) >= maxInvites {
+		return "", fmt.Errorf("%d invites are still unused: wait for some to lapse, or void them all", maxInvites)
+	}
+	if len(outsideID) > maxOutsideID {
+		return "", fmt.Errorf("the outside ID has %d bytes, and may have %d", len(outsideID), maxOutsideID)
+	}
+	code := NewCode()
+	r.invites = append(r.invites, Invite{code.digest(), cleanName(name), outsideID, rights, now.Add(InviteLife)})
+	return code, nil
+}
+
+// Invited returns the invite that a typed code belongs to. [Room.Join] uses it up.
+func (r *Room) Invited(typed string, now time.Time) (Invite, bool) {
+	if len(typed) > maxTypedBytes {
+		return Invite{}, false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	given := Code(typed).digest()
+	at := slices.IndexFunc(r.invites, func(i Invite) bool { return i.Code.equals(given) && !now.After(i.Expires) })
+	if at < 0 {
+		return Invite{}, false
+	}
+	return r.invites[at], true
+}
+
+// Dress gives a new guest what an invite grants.
+func (i Invite) Dress(guest Guest) Guest {
+	guest.Link, guest.Rights, guest.OutsideID, guest.invite = InviteLink, i.Rights, i.OutsideID, i.Code
+	if i.Name != "" {
+		guest.Name, guest.Approved = i.Name, true
+	}
+	return guest
+}
+
+// VoidInvites drops all that are unused.
+func (r *Room) VoidInvites() {
+	defer r.edit()()
+	r.invites = nil
+}
