@@ -28,7 +28,8 @@ type Config struct {
 	Source Source
 	Picker Picker
 	// Game is what guests are told that they are playing.
-	Game     string
+	Game string
+	// Pictures and Sound run only while someone watches.
 	Pictures capture.PictureSource
 	Sound    capture.SoundSource
 	// Pads gets the players' input. Without it, seats are still taken and reported.
@@ -48,6 +49,7 @@ type Config struct {
 	// Preset is an x264 preset, or "auto" (the default) for the best that the CPU has room for.
 	Preset string
 
+	// Audience is how watchers get the picture.
 	Audience Audience
 	// AllowOrigins are other sites whose pages may join, such as "https://example.com" or "https://*.example.com".
 	AllowOrigins []string

@@ -7,12 +7,13 @@ import (
 	"github.com/passpad/passpad/gamepad"
 )
 
-// Event is something that happened in the room: one of the types below. Later versions add kinds.
+// Event is something that happened in the room: one of the types whose names end in Event. Later versions add kinds.
 type Event interface{ kind() string }
 
 // ReadyEvent comes first, once guests can join.
 type ReadyEvent struct {
 	Links
+	// Console opens the streamer's page. API is the base of its calls, which need Token as a bearer token.
 	Console string `json:"console"`
 	API     string `json:"api"`
 	Token   string `json:"token"`
@@ -57,12 +58,12 @@ type PlugEvent struct {
 	Seat int `json:"seat"`
 }
 
-// UnplugEvent says that it no longer does.
+// UnplugEvent says that the game no longer sees a seat's pad.
 type UnplugEvent struct {
 	Seat int `json:"seat"`
 }
 
-// PadEvent gives a seat's pad after a change.
+// PadEvent gives a seat's pad after a change, if the [Config] asks for PadEvents.
 type PadEvent struct {
 	Seat  int
 	State gamepad.State

@@ -29,27 +29,27 @@ func (h *Host) restore() (err error) {
 	}
 	h.saved = h.saved.Resume(h.scope(), cfg.KeepLinks, time.Now())
 	saved := h.saved
-	h.links = &links{allow: cfg.Allow, codes: map[room.Link]room.Code{
+	h.links = &links{allow: room.Rights(cfg.Allow), codes: map[room.Link]room.Code{
 		room.PlayLink: saved.Play, room.WatchLink: saved.Watch, room.QueueLink: saved.Queue,
 		room.ModeratorLink: saved.Moderator, room.OverlayLink: saved.Overlay,
 	}}
 	// A crash must not undo what the streamer has tightened since the start, but new flags do.
-	rules := cfg.Rules
-	if saved.Rules != nil && saved.GivenRules != nil && *saved.GivenRules == *rules && saved.Rules.Check() == nil {
-		rules = saved.Rules
+	rules := cfg.Rules.forRoom()
+	if saved.Rules != nil && saved.GivenRules != nil && *saved.GivenRules == rules && saved.Rules.Check() == nil {
+		rules = *saved.Rules
 	}
 	h.room.Restore(saved.Memory)
 	h.studio.SetBlank(saved.Blank)
 	if chosen := new(Reach); json.Unmarshal(saved.Reach, chosen) == nil {
 		h.chosenReach.Store(chosen)
 	}
-	return errors.Join(h.room.SetRules(*rules), h.save())
+	return errors.Join(h.room.SetRules(rules), h.save())
 }
 
 // scope keeps a link that was handed out for the demo, or for the pad alone, from coming to open more.
 func (h *Host) scope() string {
 	source := h.source.Load()
-	return cmp.Or(source.Scope, source.ID) + " " + h.cfg.Allow.String()
+	return cmp.Or(source.Identity, source.ID) + " " + h.cfg.Allow.String()
 }
 
 // awaitPlayers holds the seats of those who were playing when the host last stopped.
@@ -67,7 +67,7 @@ func (h *Host) save() error {
 	}
 	state := h.saved
 	state.Scope, state.Alive, state.Memory, state.Blank = h.scope(), time.Now(), h.room.Memory(), h.studio.Blank()
-	state.Rules, state.GivenRules = new(h.room.Rules()), h.cfg.Rules
+	state.Rules, state.GivenRules = new(h.room.Rules()), new(h.cfg.Rules.forRoom())
 	if chosen := h.chosenReach.Load(); chosen != nil {
 		state.Reach, _ = json.Marshal(chosen) // plain values
 	}

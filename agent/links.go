@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
@@ -20,27 +19,27 @@ type Links struct {
 	Moderator string `json:"moderator"`
 	Overlay   string `json:"overlay"`
 	// Scope says from where the first four can be opened, as far as their address shows.
-	Scope Scope `json:"scope,omitempty"`
+	Scope LinkScope `json:"scope,omitempty"`
 	// LocalPlay and LocalWatch go straight to the host, if the first two do not: many routers cannot be reached from inside
 	// by their public address. They are for this network only.
 	LocalPlay  string `json:"local_play,omitempty"`
 	LocalWatch string `json:"local_watch,omitempty"`
 }
 
-// Scope is a link's label.
-type Scope string
+// LinkScope says from where a link can be opened, in words for the streamer.
+type LinkScope string
 
 // The scopes of a link.
 const (
-	ScopeLocal    Scope = "this network only"
-	ScopeInternet Scope = "internet"
+	ScopeLocal    LinkScope = "this network only"
+	ScopeInternet LinkScope = "internet"
 )
 
 var errNoLink = errors.New("no such link")
 
 // links holds the codes, and what each grants. It is safe for concurrent use.
 type links struct {
-	allow Rights
+	allow room.Rights
 
 	mu    sync.Mutex
 	codes map[room.Link]room.Code
@@ -53,7 +52,7 @@ func (l *links) code(link room.Link) room.Code {
 }
 
 // open returns the link that a typed code belongs to, if any, and what that grants.
-func (l *links) open(typed string) (opened room.Link, _ Rights) {
+func (l *links) open(typed string) (opened room.Link, _ room.Rights) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for link, code := range l.codes {
@@ -102,40 +101,7 @@ func (h *Host) ReplaceLink(name string) error {
 		return fmt.Errorf("%w as %q: choose play, watch, queue, moderator or overlay", errNoLink, name)
 	}
 	h.room.Forget(room.Link(name))
-	h.linksChanged()
-	return nil
-}
-
-// Invitee is who an invite is for.
-type Invitee struct {
-	// Name is approved for the stream. Without one, the guest gives their own.
-	Name string `json:"name"`
-	// OutsideID is who the inviter knows them as. It holds one place in the queue, and is banned with the guest.
-	OutsideID string `json:"outside_id"`
-	// Rights are none for a watcher, who may queue.
-	Rights Rights `json:"rights"`
-}
-
-// Invite is a link that lets one browser in.
-type Invite struct {
-	URL     string    `json:"url"`
-	Expires time.Time `json:"expires"`
-}
-
-// Invite mints a link that works once, within a day, with no knocking.
-func (h *Host) Invite(who Invitee) (Invite, error) {
-	now := time.Now()
-	code, err := h.room.Invite(who.Name, who.OutsideID, who.Rights, now)
-	if err != nil {
-		return Invite{}, err
-	}
-	return Invite{URL: h.ways.current.Load().base() + "#" + string(code), Expires: now.Add(room.InviteLife).UTC().Truncate(time.Second)}, nil
-}
-
-// VoidInvites cancels all that have not been used.
-func (h *Host) VoidInvites() { h.room.VoidInvites() }
-
-func (h *Host) linksChanged() {
 	h.tellHubCodes(h.ways.current.Load().hub)
 	h.announce()
+	return nil
 }

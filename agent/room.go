@@ -3,22 +3,8 @@ package agent
 import (
 	"cmp"
 
-	"github.com/passpad/passpad/agent/internal/input"
 	"github.com/passpad/passpad/agent/internal/room"
 )
-
-// Rights is a set of things that a guest may do. A watcher has none. In JSON it is a list of names.
-type Rights = room.Rights
-
-// What a guest can be allowed.
-const (
-	RightPad      = room.Pad
-	RightKeyboard = room.Keyboard
-	RightMouse    = room.Mouse
-)
-
-// ParseRights reads a list such as "pad,keyboard", in any case and with any spacing.
-func ParseRights(list string) (Rights, error) { return room.ParseRights(list) }
 
 // Room is the room at one moment, as the API gives it.
 type Room struct {
@@ -44,14 +30,16 @@ type Room struct {
 
 // Guest is one browser in the room.
 type Guest struct {
-	ID     string `json:"id"`
-	Name   string `json:"name"`
+	ID string `json:"id"`
+	// Name is a stranger's text, cleaned to one short line.
+	Name string `json:"name"`
+	// Rights include a pad that is only lent with a seat.
 	Rights Rights `json:"rights"`
 	// Seats are those that the guest holds, counted from 1.
 	Seats []int `json:"seats"`
 	// Away says that the guest has dropped, and that their seats or their place are held.
 	Away bool `json:"away"`
-	// Link is "play", "watch", "queue" or "invite".
+	// Link is "play", "watch", "queue" or "invite". OutsideID is the [Invitee]'s.
 	Link      string `json:"link"`
 	OutsideID string `json:"outside_id,omitempty"`
 	// PublicName is what the overlay shows: a generated one, unless the guest's own is Approved.
@@ -60,12 +48,21 @@ type Guest struct {
 	// Withheld never reach the game from this guest.
 	Withheld Controls `json:"withheld"`
 	// Stream is zero until the guest is connected.
-	Stream  Stream  `json:"stream"`
-	Dropped Dropped `json:"dropped"`
+	Stream  Stream         `json:"stream"`
+	Dropped DroppedPackets `json:"dropped"`
 }
 
-// Dropped counts a guest's refused input packets by cause.
-type Dropped = input.Dropped
+// DroppedPackets counts a guest's refused input packets by cause.
+type DroppedPackets struct {
+	// Malformed are short, long or of an unknown type.
+	Malformed int `json:"malformed"`
+	// Flood are past the limits on rate or sessions.
+	Flood int `json:"flood"`
+	// Foreign name another guest's session.
+	Foreign int `json:"foreign"`
+	// Forbidden need a right that the guest lacks.
+	Forbidden int `json:"forbidden"`
+}
 
 // Seat is one virtual pad's place.
 type Seat struct {
@@ -80,7 +77,7 @@ type Seat struct {
 	// Reserved is "streamer" for one of the streamer's own controllers, "no-slot" for a seat that the system has no
 	// player for, and empty for one that guests can have. See [driver.NumberedPads].
 	Reserved string `json:"reserved"`
-	// TurnLeftMS is 0 while nobody waits for the turn to end.
+	// TurnLeftMS is 0 while nobody waits for the turn to end, or pads are stopped.
 	TurnLeftMS int `json:"turn_left_ms"`
 }
 
@@ -90,7 +87,7 @@ func (h *Host) Room() Room {
 	now := Room{
 		Game: h.cfg.Game, Source: *h.source.Load(), Guests: []Guest{}, Knocking: []Guest{}, Queue: []string{},
 		Warnings: []string{},
-		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: view.Focused, Rules: view.Rules, Upload: h.upload(),
+		Frozen:   view.Frozen, Blank: h.studio.Blank(), Focused: view.Focused, Rules: rulesOf(view.Rules), Upload: h.upload(),
 	}
 	if h.cfg.Warnings != nil {
 		now.Warnings = append(now.Warnings, h.cfg.Warnings()...)
@@ -106,9 +103,9 @@ func (h *Host) Room() Room {
 	}
 	describe := func(g room.Guest) Guest {
 		return Guest{
-			ID: g.ID, Name: g.Name, Rights: g.Rights, Seats: append([]int{}, held[g.ID]...), Away: g.Away,
-			Link: string(g.Link), OutsideID: g.OutsideID, PublicName: g.PublicName(), Approved: g.Approved, Withheld: h.room.Withheld(g.ID),
-			Stream: streams[g.ID], Dropped: dropped[g.ID],
+			ID: g.ID, Name: g.Name, Rights: Rights(g.Rights), Seats: append([]int{}, held[g.ID]...), Away: g.Away,
+			Link: string(g.Link), OutsideID: g.OutsideID, PublicName: g.PublicName(), Approved: g.Approved, Withheld: Controls(h.room.Withheld(g.ID)),
+			Stream: streams[g.ID], Dropped: DroppedPackets(dropped[g.ID]),
 		}
 	}
 	for _, guest := range view.Guests {

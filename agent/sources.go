@@ -15,16 +15,18 @@ type Source struct {
 	Title string `json:"title"`
 	// WholeScreen says that guests see the desktop, and that their keys and mouse can reach all of it.
 	WholeScreen bool `json:"whole_screen"`
-	// Scope names it across restarts, if ID does not. Saved links are reused only for the same one.
-	Scope string `json:"-"`
+	// Identity names it across restarts, if ID does not. Saved links are reused only for the same one.
+	Identity string `json:"-"`
 }
 
 // Picker lets the streamer change what a [Config]'s pictures, sound and devices lead to.
 // Its methods are called from any goroutine.
 type Picker interface {
+	// Sources lists what can be shared now.
 	Sources(context.Context) ([]Source, error)
+	// Thumbnail is a picture of one, for the streamer's own eyes.
 	Thumbnail(ctx context.Context, id string) (image.Image, error)
-	// Choose leaves the old source in place if it fails.
+	// Choose shares one from now on. If it fails, it leaves the old source in place.
 	Choose(id string) (Source, error)
 }
 

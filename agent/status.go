@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/plan"
+	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/internal/wake"
 )
@@ -69,7 +70,7 @@ func (v *visit) status(now time.Time) signal.Status {
 		status.Notice = uploadNotice
 	case h.bulletin.outage.Load():
 		status.Notice = outageNotice
-	case news.padsStopped && guest.Rights != 0, news.deskStopped && guest.Rights&^RightPad != 0:
+	case news.padsStopped && guest.Rights != 0, news.deskStopped && guest.Rights&^room.Pad != 0:
 		status.Notice = unfocusedNotice
 	}
 	return status

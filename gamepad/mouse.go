@@ -33,7 +33,7 @@ func (p Pointer) Within(area image.Rectangle) image.Point {
 
 func (p *Packet) readMouse(body []byte) error {
 	if len(body) < pointerSize {
-		return ErrShort
+		return errShort
 	}
 	p.Pointer = Pointer{
 		Absolute: body[0]&absoluteBit != 0, X: le.Uint16(body[1:]), Y: le.Uint16(body[3:]),

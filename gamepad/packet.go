@@ -46,10 +46,10 @@ const (
 
 // Why a packet is refused.
 var (
-	ErrShort       = errors.New("input packet is too short for its type")
-	ErrLong        = errors.New("input packet is too long for its type")
-	ErrUnknownType = errors.New("input packet has an unknown type")
-	ErrNoSession   = errors.New("input packet has session 0")
+	errShort       = errors.New("input packet is too short for its type")
+	errLong        = errors.New("input packet is too long for its type")
+	errUnknownType = errors.New("input packet has an unknown type")
+	errNoSession   = errors.New("input packet has session 0")
 )
 
 var le = binary.LittleEndian
@@ -104,11 +104,11 @@ type Packet struct {
 func (p *Packet) UnmarshalBinary(data []byte) error {
 	*p = Packet{}
 	if len(data) < headerSize {
-		return ErrShort
+		return errShort
 	}
 	p.Seq, p.Session, p.Type = le.Uint16(data), Session(le.Uint32(data[2:])), Type(data[6])
 	if p.Session == 0 {
-		return ErrNoSession
+		return errNoSession
 	}
 	body := data[headerSize:]
 	switch p.Type {
@@ -123,13 +123,13 @@ func (p *Packet) UnmarshalBinary(data []byte) error {
 	case TypeMouse:
 		return p.readMouse(body)
 	default:
-		return ErrUnknownType
+		return errUnknownType
 	}
 }
 
 func (p *Packet) readPad(body []byte) error {
 	if len(body) < stateSize {
-		return ErrShort
+		return errShort
 	}
 	p.Pad = State{
 		Buttons: Buttons(le.Uint16(body)), LT: body[2], RT: body[3],
@@ -141,7 +141,7 @@ func (p *Packet) readPad(body []byte) error {
 		return nil
 	}
 	if len(history) < countSize {
-		return ErrShort
+		return errShort
 	}
 	list := history[countSize:]
 	if err := checkList(list, padChangeSize, maxPadChanges); err != nil {
@@ -174,14 +174,14 @@ func (p *Packet) readLED(body []byte) error {
 
 func (p *Packet) readKeys(body []byte, allowed func(Key) bool) error {
 	if len(body) < keysSize {
-		return ErrShort
+		return errShort
 	}
 	held, keys := int(body[countSize]), body[keysSize:]
 	if held > maxHeld {
-		return ErrLong
+		return errLong
 	}
 	if len(keys) < held*keySize {
-		return ErrShort
+		return errShort
 	}
 	list := keys[held*keySize:]
 	if err := checkList(list, keySize, maxKeyChanges); err != nil {
@@ -206,9 +206,9 @@ func (p *Packet) readKeys(body []byte, allowed func(Key) bool) error {
 func checkSize(body []byte, size int) error {
 	switch {
 	case len(body) < size:
-		return ErrShort
+		return errShort
 	case len(body) > size:
-		return ErrLong
+		return errLong
 	}
 	return nil
 }
@@ -216,9 +216,9 @@ func checkSize(body []byte, size int) error {
 func checkList(list []byte, itemSize, maxItems int) error {
 	switch {
 	case len(list) > itemSize*maxItems:
-		return ErrLong
+		return errLong
 	case len(list)%itemSize != 0:
-		return ErrShort
+		return errShort
 	}
 	return nil
 }
@@ -226,7 +226,7 @@ func checkList(list []byte, itemSize, maxItems int) error {
 // AppendBinary appends the packet's bytes to b. It refuses what UnmarshalBinary would refuse.
 func (p *Packet) AppendBinary(b []byte) ([]byte, error) {
 	if p.Session == 0 {
-		return nil, ErrNoSession
+		return nil, errNoSession
 	}
 	b = le.AppendUint16(b, p.Seq)
 	b = le.AppendUint32(b, uint32(p.Session))
@@ -245,13 +245,13 @@ func (p *Packet) AppendBinary(b []byte) ([]byte, error) {
 	case TypeMouse:
 		return p.appendMouse(b)
 	default:
-		return nil, ErrUnknownType
+		return nil, errUnknownType
 	}
 }
 
 func (p *Packet) appendPad(b []byte) ([]byte, error) {
 	if p.NumRecent > maxPadChanges {
-		return nil, ErrLong
+		return nil, errLong
 	}
 	b = append(le.AppendUint16(b, uint16(p.Pad.Buttons)), p.Pad.LT, p.Pad.RT)
 	for _, axis := range [...]int16{p.Pad.LX, p.Pad.LY, p.Pad.RX, p.Pad.RY} {
@@ -271,7 +271,7 @@ func (p *Packet) hasPadHistory() bool { return p.Changes != 0 || p.NumRecent != 
 
 func (p *Packet) appendKeys(b []byte) ([]byte, error) {
 	if p.NumHeld > maxHeld || p.NumRecent > maxKeyChanges {
-		return nil, ErrLong
+		return nil, errLong
 	}
 	b = append(le.AppendUint16(b, p.Changes), byte(p.NumHeld))
 	for _, key := range p.Held[:p.NumHeld] {

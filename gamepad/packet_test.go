@@ -75,7 +75,7 @@ func TestExamples(t *testing.T) {
 			t.Errorf("%s: encoded %x, %v; want %x", e.Name, encoded, err, data)
 		}
 	}
-	causes := map[string]error{"short": ErrShort, "long": ErrLong, "type": ErrUnknownType, "session": ErrNoSession}
+	causes := map[string]error{"short": errShort, "long": errLong, "type": errUnknownType, "session": errNoSession}
 	for _, e := range invalid {
 		if err := got.UnmarshalBinary(fromHex(t, e.Hex)); err == nil || !errors.Is(err, causes[e.Error]) {
 			t.Errorf("%s: got %v, want %s", e.Name, err, e.Error)
@@ -102,10 +102,10 @@ func TestEncodingLimits(t *testing.T) {
 		packet Packet
 		want   error
 	}{
-		{Packet{Type: TypeLED}, ErrNoSession},
-		{Packet{Session: 1}, ErrUnknownType},
-		{Packet{Session: 1, Type: TypePad, NumRecent: 9}, ErrLong},
-		{Packet{Session: 1, Type: TypeKeys, NumHeld: 17}, ErrLong},
+		{Packet{Type: TypeLED}, errNoSession},
+		{Packet{Session: 1}, errUnknownType},
+		{Packet{Session: 1, Type: TypePad, NumRecent: 9}, errLong},
+		{Packet{Session: 1, Type: TypeKeys, NumHeld: 17}, errLong},
 	} {
 		if _, err := c.packet.AppendBinary(nil); !errors.Is(err, c.want) {
 			t.Errorf("%+v: got %v, want %v", c.packet, err, c.want)

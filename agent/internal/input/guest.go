@@ -29,17 +29,8 @@ type Link struct {
 	Changed func()
 }
 
-// Dropped counts a guest's refused packets by cause.
-type Dropped struct {
-	// Malformed are short, long or of an unknown type.
-	Malformed int `json:"malformed"`
-	// Flood are past the limits on rate or sessions.
-	Flood int `json:"flood"`
-	// Foreign name another guest's session.
-	Foreign int `json:"foreign"`
-	// Forbidden need a right that the guest lacks.
-	Forbidden int `json:"forbidden"`
-}
+// Dropped counts a guest's refused packets by cause, as package agent describes.
+type Dropped struct{ Malformed, Flood, Foreign, Forbidden int }
 
 // Guest is one guest's side of the router.
 type Guest struct {

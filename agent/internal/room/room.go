@@ -172,16 +172,12 @@ func (r *Room) rights(id string) Rights {
 	}
 }
 
-// Change is what the streamer can alter about a guest. A nil field stays as it is.
+// Change is package agent's GuestChange, which describes each field.
 type Change struct {
-	// Rights without the pad take the guest's seats too. A pad that is lent with a seat stays lent.
-	Rights *Rights `json:"rights"`
-	// Withhold replaces what the rules withhold from this guest.
-	Withhold *Controls `json:"withhold"`
-	// Approved lets the guest's own name be shown on the stream.
-	Approved *bool `json:"approved"`
-	// Named, if not empty, refuses the change once the guest has another name, so that only one that was read is approved.
-	Named string `json:"named"`
+	Rights   *Rights
+	Withhold *Controls
+	Approved *bool
+	IfNamed  string
 }
 
 // Change alters a guest.
@@ -191,7 +187,7 @@ func (r *Room) Change(id string, change Change) error {
 	if guest == nil {
 		return ErrNoGuest
 	}
-	if change.Named != "" && change.Named != guest.Name {
+	if change.IfNamed != "" && change.IfNamed != guest.Name {
 		return errors.New("the guest has just changed their name: read the new one first")
 	}
 	if change.Rights != nil {

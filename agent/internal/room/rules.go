@@ -13,28 +13,12 @@ const (
 	maxPerAddress = 1000
 )
 
-// Rules are what the streamer has decided about getting in and taking turns. In JSON, times are seconds.
+// Rules are those of package agent, which describes each.
 type Rules struct {
-	// Ask makes guests on the play link wait until they are admitted.
-	Ask bool
-	// Withhold never reaches the game. QueueWithhold is also kept from those whose pad is only lent with a seat.
-	Withhold, QueueWithhold Controls
-	// BackgroundPads lets pads through while the shared game is out of focus.
-	BackgroundPads bool
-
-	// Turn is how long a player keeps a seat that someone waits for. At 0 seats do not rotate, and a watcher in
-	// the queue is seated only by the streamer's hand.
-	Turn time.Duration
-	// Idle is how long a player may rest before giving way; 0 is for ever.
-	Idle time.Duration
-	// Ready is how long the next in line has to answer.
-	Ready time.Duration
-	// Cooldown keeps a watcher who left the queue, or was skipped, from joining it again.
-	Cooldown time.Duration
-	// PerAddress caps the watchers from one address who wait or cool down, and the guests who knock.
-	PerAddress int
-	// InviteOnly keeps watchers out of the queue unless they came by an invite.
-	InviteOnly bool
+	Ask, BackgroundPads, InviteOnly bool
+	Withhold, QueueWithhold         Controls
+	Turn, Idle, Ready, Cooldown     time.Duration
+	PerAddress                      int
 }
 
 // DefaultRules admit at once, rotate nothing, and withhold Guide, which opens Steam's overlay.

@@ -110,9 +110,9 @@ func chooseWindow(table processTable, w capture.Window, part string) *chosenWind
 
 func (c *chosenWindow) source() agent.Source {
 	source := describeWindow(c.first)
-	source.Scope = scope("window", c.identity, fold(c.first.Title))
+	source.Identity = scope("window", c.identity, fold(c.first.Title))
 	if c.identity == "" {
-		source.Scope = scope("window", rand.Text())
+		source.Identity = scope("window", rand.Text())
 	}
 	return source
 }

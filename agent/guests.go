@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/agent/internal/signal"
+)
+
+// GuestChange is what can be altered about a guest. A nil field stays as it is.
+type GuestChange struct {
+	// Rights without the pad take the guest's seats too. A pad that is only lent with a seat stays so.
+	Rights *Rights `json:"rights"`
+	// Withhold replaces what the [Rules] withhold from this guest.
+	Withhold *Controls `json:"withhold"`
+	// Approved lets the guest's own name be shown on the stream.
+	Approved *bool `json:"approved"`
+	// IfNamed, unless empty, refuses the change once the guest has another name, so that only one that was read is approved.
+	IfNamed string `json:"named"`
+}
+
+// ChangeGuest alters a guest at once. Whatever the guest held by a right that they lose is released.
+func (h *Host) ChangeGuest(guest string, change GuestChange) error {
+	return h.rearrange(func() error {
+		return h.room.Change(guest, room.Change{
+			Rights: (*room.Rights)(change.Rights), Withhold: (*room.Controls)(change.Withhold), Approved: change.Approved, IfNamed: change.IfNamed,
+		})
+	})
+}
+
+// Admit lets in a guest who is knocking, or for the empty ID the one who has knocked longest.
+func (h *Host) Admit(guest string) error {
+	return h.visits.holding(func() error {
+		admitted, err := h.room.Admit(guest)
+		if err == nil {
+			h.events.post(JoinEvent{Guest: admitted.ID, Name: admitted.Name})
+		}
+		return err
+	})
+}
+
+// Remove sends a guest away, or refuses one who is knocking. Their link still lets them come again.
+func (h *Host) Remove(guest string) error { return h.remove(guest, false, signal.ErrRemoved) }
+
+// Ban removes a guest, and keeps out their browser, their network and their invite's outside ID.
+func (h *Host) Ban(guest string) error {
+	if err := h.remove(guest, true, signal.ErrBanned); err != nil {
+		return err
+	}
+	for _, double := range h.room.Barred() {
+		_ = h.remove(double, false, signal.ErrBanned) // fails only for one who has just left
+	}
+	return nil
+}
+
+func (h *Host) remove(guest string, ban bool, reason *signal.Refusal) error {
+	err := h.rearrange(func() error { return h.room.Remove(guest, ban) })
+	if v := h.visits.find(guest); err == nil && v != nil {
+		v.dismiss(reason)
+	}
+	return err
+}
+
+// Ban is one guest who is kept out.
+type Ban struct {
+	// ID is the one that the guest had.
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	OutsideID string `json:"outside_id,omitempty"`
+}
+
+// Bans lists those who are kept out, oldest first. Bans outlive the links.
+func (h *Host) Bans() []Ban {
+	bans := []Ban{}
+	for _, ban := range h.room.Bans() {
+		bans = append(bans, Ban{ban.ID, ban.Name, ban.OutsideID})
+	}
+	return bans
+}
+
+// Unban lifts a ban, by its ID.
+func (h *Host) Unban(id string) error { return h.room.Unban(id) }
