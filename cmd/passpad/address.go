@@ -21,17 +21,7 @@ type (
 
 var loopback = netip.MustParseAddr("127.0.0.1")
 
-func (a *guestAddress) UnmarshalText(raw []byte) error {
-	ip, port, err := parseAddress(string(raw), 47800)
-	if err != nil {
-		return err
-	}
-	*a = guestAddress(fmt.Sprintf(":%d", port))
-	if ip.IsValid() {
-		*a = guestAddress(netip.AddrPortFrom(ip, port).String())
-	}
-	return nil
-}
+func (a *guestAddress) UnmarshalText(raw []byte) error { return parseListen(a, raw, 47800) }
 
 func (a *consoleAddress) UnmarshalText(raw []byte) error {
 	ip, port, err := parseAddress(string(raw), 47801)
@@ -45,6 +35,19 @@ func (a *consoleAddress) UnmarshalText(raw []byte) error {
 		return fmt.Errorf("%q would open the room's controls to the network. Use loopback, as in 127.0.0.1:%d", ip, port)
 	}
 	*a = consoleAddress(netip.AddrPortFrom(ip, port).String())
+	return nil
+}
+
+// parseListen reads an address that is on every IP unless it names one.
+func parseListen[T ~string](into *T, raw []byte, usualPort uint16) error {
+	ip, port, err := parseAddress(string(raw), usualPort)
+	if err != nil {
+		return err
+	}
+	*into = T(fmt.Sprintf(":%d", port))
+	if ip.IsValid() {
+		*into = T(netip.AddrPortFrom(ip, port).String())
+	}
 	return nil
 }
 

@@ -2,13 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/passpad/passpad/agent"
-	"github.com/passpad/passpad/cmd/passpad/internal/share"
 	"github.com/passpad/passpad/encode"
 )
 
@@ -83,60 +78,3 @@ func (r *rights) UnmarshalText(raw []byte) error {
 	*r = rights(granted)
 	return nil
 }
-
-// source is what to share. The zero value leaves the choice to whether there is a display.
-type source struct {
-	kind    string
-	monitor int // from 1; 0 is the primary one
-	title   string
-}
-
-const sourceScreen, sourceWindow, sourceDemo, sourceNone = share.Screen, "window", share.Demo, share.None
-
-func (s *source) UnmarshalText(raw []byte) error {
-	kind, detail, hasDetail := strings.Cut(tidy(raw), ":")
-	*s = source{kind: strings.TrimSpace(kind)}
-	switch {
-	case s.kind == sourceWindow:
-		_, title, _ := strings.Cut(string(raw), ":")
-		if s.title = strings.TrimSpace(title); s.title == "" {
-			return errors.New("name the window by a part of its title, as in window:SuperTux")
-		}
-		return nil
-	case s.kind == sourceScreen && hasDetail:
-		if err := parseNumber(&s.monitor, []byte(detail), "", 1, 64); err != nil {
-			return fmt.Errorf("monitor %w", err)
-		}
-		return nil
-	case s.kind == sourceScreen, (s.kind == sourceDemo || s.kind == sourceNone) && !hasDetail:
-		return nil
-	}
-	return fmt.Errorf("%q is unknown. Choose screen, screen:N, window:TITLE, demo or none", raw)
-}
-
-func (s source) String() string {
-	if s.monitor > 0 {
-		return fmt.Sprintf("%s:%d", s.kind, s.monitor)
-	}
-	return s.kind
-}
-
-// parseNumber allows the unit that people put after such a number, as in 720p.
-func parseNumber[T ~int](into *T, raw []byte, unit string, least, most int) error {
-	number, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(tidy(raw), unit)))
-	if err != nil || number < least || number > most {
-		return fmt.Errorf("%q is not a whole number from %d to %d", raw, least, most)
-	}
-	*into = T(number)
-	return nil
-}
-
-func parseChoice[T ~string](into *T, raw []byte, choices []string) error {
-	if !slices.Contains(choices, tidy(raw)) {
-		return fmt.Errorf("%q is unknown. Choose one of %s", raw, strings.Join(choices, ", "))
-	}
-	*into = T(tidy(raw))
-	return nil
-}
-
-func tidy(raw []byte) string { return strings.ToLower(strings.TrimSpace(string(raw))) }

@@ -89,13 +89,7 @@ type (
 	portRange  struct{ first, last int }
 )
 
-func (a *hubAddress) UnmarshalText(raw []byte) error {
-	ip, port, err := parseAddress(string(raw), 47810)
-	if *a = hubAddress(fmt.Sprintf(":%d", port)); ip.IsValid() {
-		*a = hubAddress(netip.AddrPortFrom(ip, port).String())
-	}
-	return err
-}
+func (a *hubAddress) UnmarshalText(raw []byte) error { return parseListen(a, raw, 47810) }
 
 func (n *hubCount) UnmarshalText(raw []byte) error { return parseNumber(n, raw, "", 1, 16384) }
 

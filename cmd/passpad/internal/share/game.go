@@ -60,7 +60,7 @@ func (g *game) name() string {
 
 func (g *game) source() agent.Source {
 	folder, _ := os.Getwd() // arguments may name files in it
-	source := agent.Source{ID: Game, Title: g.name(), Identity: scope(Game, append([]string{realFile(g.path), folder}, g.args...)...)}
+	source := agent.Source{ID: Game, Title: g.name(), Identity: fingerprint(Game, append([]string{realFile(g.path), folder}, g.args...)...)}
 	if source.Title == "" {
 		source.Title = "the game"
 	}

@@ -8,16 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
-	"unicode"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/capture"
-)
-
-const (
-	maxTitle = 48 // letters
-	// maxCandidates bounds the titles in a message.
-	maxCandidates = 20
 )
 
 type windowKey struct {
@@ -29,62 +22,9 @@ func keyOf(w capture.Window) windowKey { return windowKey{w.ID, w.PID} }
 func same(a, b capture.Window) bool    { return keyOf(a) == keyOf(b) }
 func windowID(w capture.Window) string { return windowPrefix + strconv.FormatUint(w.ID, 10) }
 
-// plainTitle makes a program's own text short, and harmless in a terminal.
-func plainTitle(title string) string {
-	letters := []rune(strings.Join(strings.FieldsFunc(title, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " "))
-	if len(letters) > maxTitle {
-		letters = append(letters[:maxTitle-1], '…')
-	}
-	return string(letters)
-}
-
-func fold(title string) string { return strings.ToLower(strings.Join(strings.Fields(title), " ")) }
-
-func scope(kind string, parts ...string) string {
+// fingerprint makes an [agent.Source]'s Identity, which is saved, without giving away a title or a path.
+func fingerprint(kind string, parts ...string) string {
 	return fmt.Sprintf("%s:%x", kind, sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
-}
-
-// matchTitle finds the one window with this title, or else the one whose title contains it.
-func matchTitle(windows []capture.Window, title string) (capture.Window, error) {
-	wanted := fold(title)
-	var exact, partial []capture.Window
-	for _, w := range windows {
-		switch has := fold(w.Title); {
-		case has == wanted:
-			exact = append(exact, w)
-		case strings.Contains(has, "passpad") && strings.Contains(has, windowPrefix): // a terminal that shows this command
-		case strings.Contains(has, wanted):
-			partial = append(partial, w)
-		}
-	}
-	if len(exact) == 0 {
-		exact = partial
-	}
-	switch len(exact) {
-	case 1:
-		return exact[0], nil
-	case 0:
-		return capture.Window{}, fmt.Errorf("no window's title has %q in it. Start the game first, or let passpad: passpad host -- GAME. "+
-			"The X11 windows now open: %s", title, candidates(windows))
-	}
-	return capture.Window{}, fmt.Errorf("%d windows match %q: %s. Give more of the title, or use --source none and pick one in the console",
-		len(exact), title, candidates(exact))
-}
-
-func candidates(windows []capture.Window) string {
-	var titles []string
-	for _, w := range windows {
-		if title := plainTitle(w.Title); title != "" {
-			titles = append(titles, strconv.Quote(title))
-		}
-	}
-	switch {
-	case len(titles) == 0:
-		return "none"
-	case len(titles) > maxCandidates:
-		titles = append(titles[:maxCandidates], "and more")
-	}
-	return strings.Join(titles, ", ")
 }
 
 // chosenWindow is a [seeker] for a window that was already open. Once that closes, it takes only a new window of the
@@ -110,9 +50,9 @@ func chooseWindow(table processTable, w capture.Window, part string) *chosenWind
 
 func (c *chosenWindow) source() agent.Source {
 	source := describeWindow(c.first)
-	source.Identity = scope("window", c.identity, fold(c.first.Title))
+	source.Identity = fingerprint("window", c.identity, fold(c.first.Title))
 	if c.identity == "" {
-		source.Identity = scope("window", rand.Text())
+		source.Identity = fingerprint("window", rand.Text())
 	}
 	return source
 }

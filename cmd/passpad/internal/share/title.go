@@ -1,0 +1,70 @@
+package share
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/passpad/passpad/capture"
+)
+
+const (
+	maxTitle = 48 // letters
+	// maxCandidates bounds the titles in a message.
+	maxCandidates = 20
+)
+
+// plainTitle makes a program's own text short, and harmless in a terminal.
+func plainTitle(title string) string {
+	letters := []rune(strings.Join(strings.FieldsFunc(title, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }), " "))
+	if len(letters) > maxTitle {
+		letters = append(letters[:maxTitle-1], '…')
+	}
+	return string(letters)
+}
+
+func fold(title string) string { return strings.ToLower(strings.Join(strings.Fields(title), " ")) }
+
+// matchTitle finds the one window with this title, or else the one whose title contains it.
+func matchTitle(windows []capture.Window, title string) (capture.Window, error) {
+	wanted := fold(title)
+	var exact, partial []capture.Window
+	for _, w := range windows {
+		switch has := fold(w.Title); {
+		case has == wanted:
+			exact = append(exact, w)
+		case strings.Contains(has, "passpad") && strings.Contains(has, windowPrefix): // a terminal that shows this command
+		case strings.Contains(has, wanted):
+			partial = append(partial, w)
+		}
+	}
+	if len(exact) == 0 {
+		exact = partial
+	}
+	switch len(exact) {
+	case 1:
+		return exact[0], nil
+	case 0:
+		return capture.Window{}, fmt.Errorf("no window's title has %q in it. Start the game first, or let passpad: passpad host -- GAME. "+
+			"The X11 windows now open: %s", title, candidates(windows))
+	}
+	return capture.Window{}, fmt.Errorf("%d windows match %q: %s. Give more of the title, or use --source none and pick one in the console",
+		len(exact), title, candidates(exact))
+}
+
+func candidates(windows []capture.Window) string {
+	var titles []string
+	for _, w := range windows {
+		if title := plainTitle(w.Title); title != "" {
+			titles = append(titles, strconv.Quote(title))
+		}
+	}
+	switch {
+	case len(titles) == 0:
+		return "none"
+	case len(titles) > maxCandidates:
+		titles = append(titles[:maxCandidates], "and more")
+	}
+	return strings.Join(titles, ", ")
+}
