@@ -105,7 +105,7 @@ func TestBadConfigNamesLineAndCure(t *testing.T) {
 }
 
 func TestTheManualsConfigIsRead(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/config.md")
+	manual, err := os.ReadFile("../../docs/settings.md")
 	if err != nil {
 		t.Fatal(err)
 	}

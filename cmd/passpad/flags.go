@@ -11,13 +11,13 @@ import (
 type hostFlags struct {
 	Addresses     addressFlags  `embed:""`
 	Reach         reachFlags    `embed:"" group:"Guests on other networks (see docs/internet.md):"`
-	Rules         ruleFlags     `embed:"" group:"Who plays (see docs/turns.md):"`
+	Rules         ruleFlags     `embed:"" group:"Who plays (see docs/room.md):"`
 	Keys          keyFlags      `embed:"" group:"Keys that work with the game in front; each is Ctrl+Alt and a key, or off:"`
-	Audience      audienceFlags `embed:"" group:"An audience (see docs/audience.md):"`
+	Audience      audienceFlags `embed:"" group:"An audience (see docs/servers.md):"`
 	AllowOrigin   []string      `placeholder:"URL" help:"Let pages on this site join with the client SDK. Repeat it for each."`
 	Voice         micFlags      `embed:""`
 	AllSound      bool          `help:"If a game's sound cannot be recorded alone, share all of this computer's, voice chat too."`
-	Config        string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/config.md (${config_file})."`
+	Config        string        `type:"path" placeholder:"FILE" help:"Flags from a TOML file; see docs/settings.md (${config_file})."`
 	Source        source        `placeholder:"S" help:"screen, screen:N, window:TITLE, demo, or none until you pick in the console (screen; demo where there is no display)."`
 	FPS           frameRate     `default:"60" placeholder:"N" help:"Most frames a second (${default})."`
 	MaxHeight     height        `default:"1080" placeholder:"N" help:"Greatest picture height (${default})."`

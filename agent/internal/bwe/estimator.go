@@ -1,5 +1,5 @@
 // Package bwe estimates what one guest's link can carry: Google Congestion Control over transport-wide feedback,
-// tuned for a stream that the browser does not buffer. docs/network.md says where it departs from libwebrtc's.
+// tuned for a stream that the browser does not buffer. docs/architecture.md says where it departs from libwebrtc's.
 //
 // It does no I/O and reads no clock. Sizes are IP bytes, and rates are IP bits a second.
 package bwe

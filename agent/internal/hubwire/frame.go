@@ -1,5 +1,5 @@
 // Package hubwire is what a host and a hub say to each other on their one WebSocket, the line.
-// docs/hub.md describes each frame.
+// docs/protocol.md describes each frame.
 package hubwire
 
 import (
