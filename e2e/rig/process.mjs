@@ -8,8 +8,11 @@ import { cachePath, program } from "./paths.mjs";
 
 const KILL_AFTER_MS = 10_000;
 
-/** Starts a program that ends with the scope, or with this process should it be killed. */
-export function start(scope, name, args, env = {}) {
+/**
+ * Starts a program that ends with the scope, or with this process should it be killed.
+ * Its standard output is kept as text, unless there is an `onBytes` to take it.
+ */
+export function start(scope, name, args, env = {}, onBytes = undefined) {
   const child = spawn(program("setpriv"), ["--pdeathsig", "KILL", program(name), ...args], {
     env: { ...process.env, ...env },
   });
@@ -34,7 +37,8 @@ export function start(scope, name, args, env = {}) {
       return status;
     },
   };
-  for (const stream of ["stdout", "stderr"]) {
+  if (onBytes) child.stdout.on("data", onBytes);
+  for (const stream of onBytes ? ["stderr"] : ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {
       running[stream] += text;
     });

@@ -8,10 +8,29 @@ import { withScope } from "./scope.mjs";
 import { eventually } from "./wait.mjs";
 
 const RAW = ["--raw", "--format=float32le", `--rate=${RATE}`, "--channels=2", "--latency-msec=200"];
-const BYTES_A_SECOND = RATE * 2 * Float32Array.BYTES_PER_ELEMENT;
+const RECORD = ["--record", "--device=audio_output.monitor"];
+const BYTES_A_PAIR = 2 * Float32Array.BYTES_PER_ELEMENT;
 
 /** The environment of a program that must find no sound server, whoever runs the tests. */
 export const NO_SOUND = { PULSE_SERVER: "unix:/dev/null" };
+
+/** Plays interleaved stereo samples on a server, over and over until the scope ends. */
+export function loop(scope, { env }, samples) {
+  const endless = new Readable({ read: () => endless.push(Buffer.from(samples.buffer)) });
+  const player = start(scope, "pacat", ["--playback", ...RAW], env);
+  endless.pipe(player.stdin).on("error", () => endless.destroy()); // the player's end breaks the pipe
+}
+
+/** Hands `onSamples` what a server plays, as interleaved stereo, as soon as the server has mixed it. */
+export function overhear(scope, { env }, onSamples) {
+  let rest = Buffer.alloc(0);
+  start(scope, "pacat", [...RECORD, ...RAW], env, (bytes) => {
+    const all = Buffer.concat([rest, bytes]);
+    const whole = all.length - (all.length % BYTES_A_PAIR);
+    rest = all.subarray(whole);
+    onSamples(new Float32Array(new Uint8Array(all.subarray(0, whole)).buffer));
+  });
+}
 
 /** A private PulseAudio server with one silent output. */
 export async function startSound(scope) {
@@ -34,19 +53,14 @@ export async function startSound(scope) {
   return {
     env,
     /** Plays whole-hertz tones on each channel until the scope ends. */
-    play({ left, right }) {
-      const second = Buffer.from(tones(left, right).buffer);
-      const endless = new Readable({ read: () => endless.push(second) });
-      const player = start(scope, "pacat", ["--playback", ...RAW], env);
-      endless.pipe(player.stdin).on("error", () => endless.destroy()); // the player's end breaks the pipe
-    },
+    play: ({ left, right }) => loop(scope, { env }, tones(left, right)),
 
     /** The next `seconds` of what is played here, as interleaved stereo samples. */
     record: (seconds) =>
       withScope(async (recording) => {
         const file = join(recording.folder(), "samples");
-        const size = seconds * BYTES_A_SECOND;
-        start(recording, "pacat", ["--record", "--device=audio_output.monitor", ...RAW, file], env);
+        const size = seconds * RATE * BYTES_A_PAIR;
+        start(recording, "pacat", [...RECORD, ...RAW, file], env);
         await eventually(() => assert.ok(statSync(file).size >= size, "the recording stalled"));
         return new Float32Array(Uint8Array.from(readFileSync(file).subarray(0, size)).buffer);
       }),
