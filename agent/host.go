@@ -3,6 +3,9 @@
 //
 // [Listen] binds the ports, and [Host.Run] serves until its context ends. The caller supplies the picture, the
 // sound and the devices, so the same host runs a desktop, a test or a game written in Go.
+//
+// Meanwhile [Config.OnEvent] hears what happens, [Host.Room] says who is here, and the host's other methods change
+// that, as the calls of its HTTP API do. Guests are named by their IDs, and seats count from 1.
 package agent
 
 import (

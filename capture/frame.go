@@ -16,7 +16,7 @@ type Frame struct {
 	Origin image.Point
 	// Captured is when the picture was taken.
 	Captured time.Time
-	// Damage bounds what differs from the source's previous frame.
+	// Damage bounds what differs from the source's previous frame. If it is empty, all of it may.
 	Damage image.Rectangle
 	// Method names how it was taken, on a system that has several ways.
 	Method string

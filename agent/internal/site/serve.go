@@ -11,7 +11,10 @@ import (
 )
 
 // A client has RequestTimeout to send its request, and IdleTimeout to read the answer or to send another.
-const RequestTimeout, IdleTimeout = 10 * time.Second, 30 * time.Second
+const (
+	RequestTimeout = 10 * time.Second
+	IdleTimeout    = 30 * time.Second
+)
 
 const maxHeaderBytes = 16 << 10
 
