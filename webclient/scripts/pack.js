@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { target } from "./target.js";
 
 const [version, destination] = process.argv.slice(2);
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -29,7 +30,7 @@ try {
     outdir,
     bundle: true,
     format: "esm",
-    target: ["chrome100", "firefox115", "safari15.4"],
+    target,
   });
   const declarations = [
     "--noEmit",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Haptics } from "../src/sdk/haptics";
+import { MotorRouter } from "../src/sdk/haptics/haptics";
 
 const FULL = 0xffff;
 
@@ -31,7 +31,7 @@ function phone(t, { userAgent = "Android", vibrates = true, motor } = {}) {
   }
 
   const life = new AbortController();
-  const haptics = new Haptics(motor, life.signal);
+  const haptics = new MotorRouter(motor, life.signal);
   const shown = [];
   haptics.on("unfelt", (effect) => shown.push(effect));
   const rumble = (strong, weak, ms = 300) =>
@@ -170,6 +170,13 @@ for (const [name, device] of Object.entries({
     ]);
   });
 }
+
+test("a page's own buzz is scaled like the host's rumble", (t) => {
+  const { haptics, shown } = phone(t, { vibrates: false });
+  haptics.setStrength(0.5);
+  haptics.buzz({ strong: 1, weak: 0.5, ms: 200 });
+  assert.deepEqual(shown, [{ strong: 0.5, weak: 0.25, ms: 200 }]);
+});
 
 test("an app's own motor stands in for the phone's", (t) => {
   const calls = [];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { codeIn } from "../src/player/link";
+import { codeIn } from "../src/common/link";
 import { loadSettings, saveSettings } from "../src/player/settings";
 import { nextShape } from "../src/player/shape";
 import { badgeFor, endingFor, noticeFor, statsRows } from "../src/player/wording";

@@ -35,16 +35,6 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** A titled part of a page. */
-export function panel(title: string, beside: Child[], ...content: Child[]): HTMLElement {
-  return html(
-    "section",
-    { class: "panel", "aria-label": title },
-    html("header", {}, html("h2", {}, title), ...beside),
-    ...content,
-  );
-}
-
-export function logo(): HTMLElement {
-  return html("h1", "logo", html("img", { src: "icon.svg", alt: "" }), "passpad");
+export function setPressed(button: HTMLElement, pressed: boolean): void {
+  button.setAttribute("aria-pressed", String(pressed));
 }

@@ -1,4 +1,4 @@
-import type { Reservation } from "../sdk/protocol";
+import type { Reservation } from "../sdk/status";
 
 export function clockText(ms: number): string {
   const seconds = Math.max(0, Math.ceil(ms / 1000));

@@ -1,4 +1,5 @@
-import { button, html, logo, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
+import { logo } from "../common/parts";
 import type { Contact, Host } from "./host";
 import { keyName } from "./keys";
 import { noSource, type Room } from "./room";

@@ -1,5 +1,6 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
 import { keyedList } from "../common/list";
+import { panel } from "../common/parts";
 import { nameOf } from "../common/words";
 import { ban } from "./guest-sheet";
 import type { Host } from "./host";

@@ -1,13 +1,13 @@
-import { button, html, setText } from "../common/dom";
+import { button, html, setPressed, setText } from "../common/dom";
 import { keyedList } from "../common/list";
 import { nameOf } from "../common/words";
-import type { Right } from "../sdk/protocol";
+import type { Right } from "../sdk/status";
 import { buttonPicker, field, group, toggle } from "./fields";
 import { guestFigures } from "./guest-figures";
 import type { Host } from "./host";
+import { agreeTo, rightQuestion } from "./question";
 import type { Guest, Room, Seat } from "./room";
-import { agreeTo, Sheet } from "./sheet";
-import { rightQuestion } from "./warnings";
+import { Sheet } from "./sheet";
 
 const rightFields: [Right, string, string][] = [
   ["pad", "Pad", "May take a free seat. Switching it off frees theirs."],
@@ -67,7 +67,7 @@ export function guestSheet(host: Host): (id: string) => void {
         host.change("PUT", `/seats/${seat}`, { guest: room.seats[seat - 1]?.guest === id ? "" : id }),
       );
       const update = ({ guest, reserved }: Seat) => {
-        element.setAttribute("aria-pressed", String(guest === id));
+        setPressed(element, guest === id);
         element.disabled = reserved !== "";
       };
       return { element, update };

@@ -1,4 +1,5 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
+import { panel } from "../common/parts";
 import { nameOf } from "../common/words";
 import { bansSheet } from "./bans-sheet";
 import { roleText, streamText } from "./guest-words";

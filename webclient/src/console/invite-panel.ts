@@ -1,4 +1,5 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
+import { panel } from "../common/parts";
 import type { Host } from "./host";
 import { inviteSheet } from "./invite-sheet";
 import { linksSheet } from "./links-sheet";

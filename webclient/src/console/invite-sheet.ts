@@ -2,8 +2,9 @@ import { button, html } from "../common/dom";
 import { toast } from "../common/toast";
 import { field, group, textBox, toggle } from "./fields";
 import type { Host } from "./host";
+import { agreeTo } from "./question";
 import { secretLink } from "./secret";
-import { agreeTo, Sheet } from "./sheet";
+import { Sheet } from "./sheet";
 
 /** Returns the function that opens it. */
 export function inviteSheet(host: Host): () => void {

@@ -3,9 +3,10 @@ import { toast } from "../common/toast";
 import { loadPicture } from "./api";
 import { group } from "./fields";
 import type { Host } from "./host";
+import { agreeTo } from "./question";
 import type { Links } from "./room";
 import { secretLink } from "./secret";
-import { agreeTo, Sheet } from "./sheet";
+import { Sheet } from "./sheet";
 
 interface Kind {
   name: Exclude<keyof Links, "scope">;

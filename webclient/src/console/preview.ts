@@ -1,4 +1,5 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
+import { panel } from "../common/parts";
 import { whileVisible } from "../common/wait";
 import { loadPicture } from "./api";
 import type { Host } from "./host";

@@ -1,5 +1,6 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
 import { keyedList } from "../common/list";
+import { panel } from "../common/parts";
 import { moreText, nameOf } from "../common/words";
 import { durationText } from "./duration";
 import type { Host } from "./host";

@@ -1,5 +1,6 @@
 // The JSON of docs/api.md.
-import type { Limit, Reservation, Right } from "../sdk/protocol";
+import type { PadState } from "../sdk/input/pad";
+import type { Limit, Reservation, Right } from "../sdk/status";
 
 export interface Source {
   id: string;
@@ -74,15 +75,8 @@ export interface Room {
   warnings: string[];
 }
 
-export interface Pad {
+export interface Pad extends PadState {
   seat: number;
-  buttons: number;
-  lt: number;
-  rt: number;
-  lx: number;
-  ly: number;
-  rx: number;
-  ry: number;
 }
 
 export interface Links {

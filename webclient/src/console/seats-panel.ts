@@ -1,5 +1,6 @@
-import { button, html, panel, setText } from "../common/dom";
+import { button, html, setPressed, setText } from "../common/dom";
 import { keyedList } from "../common/list";
+import { panel } from "../common/parts";
 import { markSeat, TurnClock } from "../common/seat";
 import { nameOf } from "../common/words";
 import type { Host } from "./host";
@@ -54,7 +55,7 @@ export function seatsPanel(host: Host): HTMLElement {
           .join(" · "),
       );
       setText(move, holder ? "Swap" : "Give");
-      lock.setAttribute("aria-pressed", String(seat.locked));
+      setPressed(lock, seat.locked);
       move.disabled = lock.disabled = seat.reserved !== "";
       rumble.disabled = skip.disabled = !holder;
       clock.set(seat.turn_left_ms);

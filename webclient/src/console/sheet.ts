@@ -64,28 +64,3 @@ export class Sheet {
 export function closeSheets(): void {
   opened[0]?.close();
 }
-
-export interface Question {
-  title: string;
-  text: string;
-  /** The button that says yes. */
-  action: string;
-}
-
-/** The focus starts on Cancel, so that a stray Enter agrees to nothing. */
-export function agreeTo({ title, text, action }: Question): Promise<boolean> {
-  return new Promise((answer) => {
-    const cancel = button("Cancel", () => sheet.close());
-    const agree = () => {
-      answer(true);
-      sheet.close();
-    };
-    const sheet = new Sheet(
-      "question",
-      html("p", {}, text),
-      html("div", "actions", cancel, button(action, agree, "risky")),
-    );
-    sheet.onClose = () => answer(false);
-    sheet.open(title, cancel);
-  });
-}

@@ -3,9 +3,9 @@ import { keyedList } from "../common/list";
 import { whileVisible } from "../common/wait";
 import { call, explain, loadPicture } from "./api";
 import type { Host } from "./host";
+import { agreeTo, wholeScreenQuestion } from "./question";
 import { noSource, type Source } from "./room";
-import { agreeTo, Sheet } from "./sheet";
-import { wholeScreenQuestion } from "./warnings";
+import { Sheet } from "./sheet";
 
 const refreshMs = 2000;
 

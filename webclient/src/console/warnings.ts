@@ -1,5 +1,4 @@
-import { noSource, type Room, type Source } from "./room";
-import type { Question } from "./sheet";
+import { noSource, type Room } from "./room";
 
 export interface Warning {
   id: string;
@@ -63,23 +62,4 @@ export function warningsOf({
       : "Guests see this whole screen: every window and notification on it, and this console if it is there.",
   );
   return warnings;
-}
-
-export function wholeScreenQuestion({ title }: Source): Question {
-  return {
-    title: `Share all of ${title}?`,
-    text: "Guests will see every window, message and notification on it, and hear all that this PC plays. Their pads can drive the desktop, and anyone with keyboard or mouse can use the whole PC as you.",
-    action: "Share the whole screen",
-  };
-}
-
-export function rightQuestion(right: "keyboard" | "mouse", who: string, source: Source): Question {
-  const deed = right === "keyboard" ? "type" : "click";
-  return {
-    title: `Give ${who} the ${right}?`,
-    text: source.whole_screen
-      ? `You share a whole screen, so they can ${deed} in any program as you: open your files, run commands and use your accounts.`
-      : `They can ${deed} anything in the shared window while it is in front, including its menus, chat and shop, and any file dialog or browser that is part of it. If you later share a whole screen, they can use the whole PC.`,
-    action: `Give the ${right}`,
-  };
 }

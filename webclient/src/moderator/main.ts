@@ -1,7 +1,8 @@
+import { codeIn } from "../common/link";
 import { toast, toastElement } from "../common/toast";
-import { codeIn } from "../player/link";
 import { Signalling } from "../sdk/connection/signalling";
-import { type FailureCode, type HostMessage, protocolVersion } from "../sdk/protocol";
+import type { FailureCode } from "../sdk/failures";
+import { type HostMessage, protocolVersion } from "../sdk/protocol";
 import { moderatorView } from "./view";
 
 /** Trying again cannot cure these. */

@@ -1,8 +1,10 @@
-import { button, html, logo, panel, setText } from "../common/dom";
+import { button, html, setText } from "../common/dom";
 import { keyedList } from "../common/list";
+import { logo, panel } from "../common/parts";
 import { markSeat, TurnClock } from "../common/seat";
 import { moreText, nameOf, reservedText } from "../common/words";
-import type { ModeratorOrder, Overview, Person, Seat } from "../sdk/protocol";
+import type { ModeratorOrder, Overview, Person } from "../sdk/protocol";
+import type { Seat } from "../sdk/status";
 
 type Send = (order: ModeratorOrder) => void;
 

@@ -2,7 +2,7 @@ import { html, setText } from "../common/dom";
 import { keyedList } from "../common/list";
 import { markSeat, TurnClock } from "../common/seat";
 import { moreText, nameOf, reservedText } from "../common/words";
-import type { Reservation } from "../sdk/protocol";
+import type { Reservation } from "../sdk/status";
 
 const placesShown = 5;
 

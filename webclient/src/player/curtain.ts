@@ -1,6 +1,7 @@
+import { setText } from "../common/dom";
+import { secretsIn } from "../common/link";
 import type { Failure } from "../sdk";
 import { find } from "./dom";
-import { secretsIn } from "./link";
 import { type Ending, endingFor, type NoPicture } from "./wording";
 
 /** The screen that stands in for the picture while there is none. */
@@ -54,9 +55,8 @@ export class Curtain {
     this.way = way;
     document.body.dataset.state = state;
     find("#curtain").hidden = false;
-    // A screen reader would read the same alert out again at each status.
-    if (find("#title").textContent !== title) find("#title").textContent = title;
-    if (find("#reason").textContent !== reason) find("#reason").textContent = reason;
+    setText(find("#title"), title);
+    setText(find("#reason"), reason);
     this.form.hidden = way !== "code";
     this.retry.hidden = way === undefined || way === "code";
   }

@@ -1,4 +1,4 @@
-export { create, setPressed } from "../common/elements";
+import { setText } from "../common/dom";
 
 export function find<Found extends HTMLElement = HTMLElement>(selector: string): Found {
   const found = document.querySelector<Found>(selector);
@@ -7,11 +7,18 @@ export function find<Found extends HTMLElement = HTMLElement>(selector: string):
 }
 
 /** Shows the text, or hides the element if there is none. */
-export function setText(element: HTMLElement, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
+export function showText(element: HTMLElement, text: string): void {
+  setText(element, text);
   element.hidden = text === "";
 }
 
 export function isPressed(button: HTMLElement): boolean {
   return button.getAttribute("aria-pressed") === "true";
+}
+
+/** The dialog that `#NAME-button` opens. As it closes the button drops the focus, since the keys are the game's. */
+export function findDialog(name: string): HTMLDialogElement {
+  const dialog = find<HTMLDialogElement>(`#${name}-dialog`);
+  dialog.addEventListener("close", () => find(`#${name}-button`).blur());
+  return dialog;
 }

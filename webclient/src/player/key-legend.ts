@@ -1,5 +1,6 @@
+import { html } from "../common/dom";
 import type { KeyMap, Right } from "../sdk";
-import { create, find } from "./dom";
+import { find } from "./dom";
 import { keyGroups, keyName } from "./key-names";
 
 /** Shows what the keys do under these rights. */
@@ -10,7 +11,7 @@ export function showKeyLegend(rights: readonly Right[], map: KeyMap): void {
   find("#keys-button").hidden = asKeys || legend.hidden;
   legend.replaceChildren(
     ...(asKeys
-      ? [create("span", "Your keys go to the game."), entry(["Shift", "Tab"], "Reach the buttons")]
+      ? [html("span", {}, "Your keys go to the game."), entry(["Shift", "Tab"], "Reach the buttons")]
       : keyGroups.map(({ actions, label }) =>
           entry(
             actions.map((action) => map[action]),
@@ -21,5 +22,5 @@ export function showKeyLegend(rights: readonly Right[], map: KeyMap): void {
 }
 
 function entry(codes: string[], label: string): HTMLElement {
-  return create("span", ...codes.map((code) => create("kbd", keyName(code))), label);
+  return html("span", {}, ...codes.map((code) => html("kbd", {}, keyName(code))), label);
 }

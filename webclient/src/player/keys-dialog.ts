@@ -1,10 +1,11 @@
+import { html, setPressed } from "../common/dom";
 import { defaultKeyMap, isBindable, type KeyAction, type KeyMap, rebind } from "../sdk";
-import { create, find, setPressed } from "./dom";
+import { find, findDialog } from "./dom";
 import { type KeyGroup, keyGroups, keyName } from "./key-names";
 
 /** Lets the guest choose which keys work the pad. */
 export class KeysDialog {
-  private readonly dialog = find<HTMLDialogElement>("#keys-dialog");
+  private readonly dialog = findDialog("keys");
   private readonly hint = find("#keys-hint");
   private readonly buttons = new Map<KeyAction, { button: HTMLElement; name: string }>();
   private choosing?: KeyAction;
@@ -13,24 +14,21 @@ export class KeysDialog {
     private map: KeyMap,
     private readonly onChange: (map: KeyMap) => void,
   ) {
-    const opener = find("#keys-button");
     find("#keys-choices").append(...keyGroups.map((group) => this.row(group)));
-    opener.onclick = () => {
+    find("#keys-button").onclick = () => {
       this.choose(undefined);
       this.dialog.showModal();
     };
     find("#keys-reset").onclick = () => this.change(defaultKeyMap);
     find("#keys-close").onclick = () => this.dialog.close();
     this.dialog.onkeydown = (event) => this.onKey(event);
-    // The keys belong to the game again.
-    this.dialog.onclose = () => opener.blur();
   }
 
   private row({ label, actions }: KeyGroup): HTMLElement {
-    const row = create("div", create("span", label));
+    const row = html("div", {}, html("span", {}, label));
     row.classList.toggle("ways", actions.length > 1);
     for (const action of actions) {
-      const button = create("button");
+      const button = html("button");
       const way = actions.length > 1 ? action.split(" ").at(-1) : undefined;
       if (way) button.dataset.way = way;
       button.onclick = () => this.choose(action);

@@ -1,5 +1,5 @@
 import { connectedPads, type PadLayout, type PadLayouts, type PadPart, PadSetup } from "../sdk";
-import { find, setText } from "./dom";
+import { find, findDialog, showText } from "./dom";
 
 const sampleMs = 16;
 
@@ -35,7 +35,7 @@ interface PadDialogHandlers {
 
 /** Walks the guest through each control of a pad that has no standard mapping. */
 export class PadDialog {
-  private readonly dialog = find<HTMLDialogElement>("#pad-dialog");
+  private readonly dialog = findDialog("pad");
   private readonly opener = find("#pad-button");
   private readonly offered = new Set<string>();
   private names: string[] = [];
@@ -54,7 +54,6 @@ export class PadDialog {
     find("#pad-cancel").onclick = () => this.dialog.close();
     this.dialog.onclose = () => {
       clearInterval(this.timer);
-      this.opener.blur();
       handlers.use(this.layouts, this.unknown());
     };
   }
@@ -81,7 +80,7 @@ export class PadDialog {
     this.setup = new PadSetup();
     // Its presses must not reach the game meanwhile.
     this.handlers.use(this.without(name), []);
-    setText(find("#pad-name"), name);
+    showText(find("#pad-name"), name);
     this.dialog.showModal();
     this.timer = setInterval(() => this.sample(name), sampleMs);
     this.sample(name);
@@ -92,7 +91,7 @@ export class PadDialog {
     const pad = connectedPads().find(({ id }) => id === name);
     if (pad) setup.feed(pad, performance.now());
     if (pad && setup.part) {
-      setText(find("#pad-prompt"), setup.waiting ? "Let go of everything" : prompts[setup.part]);
+      showText(find("#pad-prompt"), setup.waiting ? "Let go of everything" : prompts[setup.part]);
       find<HTMLProgressElement>("#pad-progress").value = setup.progress;
       return;
     }

@@ -1,3 +1,4 @@
+import { codeIn, linkWithTicket, secretsIn, ticketIn } from "../common/link";
 import {
   Client,
   defaultKeyMap,
@@ -10,10 +11,9 @@ import {
   TouchControls,
 } from "../sdk";
 import { Curtain } from "./curtain";
-import { find, setText } from "./dom";
+import { find, showText } from "./dom";
 import { showKeyLegend } from "./key-legend";
 import { KeysDialog } from "./keys-dialog";
-import { codeIn, linkWithTicket, secretsIn, ticketIn } from "./link";
 import { PadDialog } from "./pad-dialog";
 import { reloadOnce } from "./reload";
 import { RoomDialog } from "./room-dialog";
@@ -232,6 +232,6 @@ export class Player {
 
   private notify(change: Partial<Situation>): void {
     this.situation = { ...this.situation, ...change };
-    setText(find("#notice"), noticeFor(this.situation));
+    showText(find("#notice"), noticeFor(this.situation));
   }
 }

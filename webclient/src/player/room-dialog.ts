@@ -1,8 +1,9 @@
+import { html } from "../common/dom";
 import type { Status } from "../sdk";
-import { create, find, setText } from "./dom";
+import { find, findDialog, showText } from "./dom";
 import { plainHTTP } from "./wording";
 
-export interface RoomActions {
+interface RoomActions {
   name(): string;
   /** The name is trimmed, and may be empty. */
   rename(name: string): void;
@@ -12,13 +13,12 @@ export interface RoomActions {
 
 /** Who sits where, the guest's own name, and the ways out. */
 export class RoomDialog {
-  private readonly dialog = find<HTMLDialogElement>("#room-dialog");
+  private readonly dialog = findDialog("room");
   private readonly link = find<HTMLInputElement>("#move-link");
 
   constructor(actions: RoomActions) {
     const name = find<HTMLInputElement>("#name");
-    const opener = find("#room-button");
-    opener.onclick = () => {
+    find("#room-button").onclick = () => {
       name.value = actions.name();
       find("#move").hidden = true;
       this.dialog.showModal();
@@ -28,9 +28,7 @@ export class RoomDialog {
     find("#leave-button").onclick = actions.leave;
     find("#room-close").onclick = () => this.close();
     this.link.onclick = () => this.link.select();
-    // The keys belong to the game again.
-    this.dialog.onclose = () => opener.blur();
-    setText(find("#plain-http"), isSecureContext ? "" : plainHTTP);
+    showText(find("#plain-http"), isSecureContext ? "" : plainHTTP);
   }
 
   close(): void {
@@ -46,7 +44,13 @@ export class RoomDialog {
     const rows = offered.map(({ seat, player, guest, name, away, reserved }) => {
       const holder = reserved ? "The streamer" : name;
       const note = away ? "away" : guest === self ? "you" : "";
-      const row = create("li", create("b", String(player ?? seat)), create("bdi", holder ?? "Free"), create("i", note));
+      const row = html(
+        "li",
+        {},
+        html("b", {}, String(player ?? seat)),
+        html("bdi", {}, holder ?? "Free"),
+        html("i", {}, note),
+      );
       row.classList.toggle("free", !guest && !reserved);
       return row;
     });
@@ -55,7 +59,7 @@ export class RoomDialog {
 
   async showLink(link: string, seconds: number): Promise<void> {
     const hint = (first: string) =>
-      setText(
+      showText(
         find("#move-hint"),
         `${first} in the other browser within ${Math.round(seconds / 60)} minutes. It works once.`,
       );

@@ -1,12 +1,13 @@
-import { create, find, setPressed } from "./dom";
+import { html, setPressed } from "../common/dom";
+import { find, findDialog } from "./dom";
 import { describeCap, saverCaps } from "./saver";
 
 /** Lets the guest cap the picture's bitrate. */
 export function offerSaverDialog(initial: number, onChoose: (cap: number) => void): void {
-  const dialog = find<HTMLDialogElement>("#saver-dialog");
+  const dialog = findDialog("saver");
   const opener = find("#saver-button");
   const choices = saverCaps.map((cap) => {
-    const button = create("button", ...describeCap(cap).map((text) => create("span", text)));
+    const button = html("button", {}, ...describeCap(cap).map((text) => html("span", {}, text)));
     button.onclick = () => {
       show(cap);
       onChoose(cap);
@@ -27,6 +28,4 @@ export function offerSaverDialog(initial: number, onChoose: (cap: number) => voi
   find("#saver-choices").append(...choices);
   opener.onclick = () => dialog.showModal();
   find("#saver-close").onclick = () => dialog.close();
-  // The keys belong to the game again.
-  dialog.onclose = () => opener.blur();
 }

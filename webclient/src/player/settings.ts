@@ -1,11 +1,11 @@
+import { type OpenStorage, Stored } from "../common/storage";
 import { type KeyMap, type PadLayout, parseKeyMap, parsePadLayout } from "../sdk";
 import { saverCaps } from "./saver";
 
-const storageKey = "passpad";
-const version = 1;
+const record = (open: OpenStorage) => new Stored(open, "passpad", 1);
 const maxPadLayouts = 16;
 
-export interface Settings {
+interface Settings {
   name: string;
   /** The data saver's cap. Settings that were saved without it have it off. */
   maxBitrate: number;
@@ -18,41 +18,25 @@ export interface Settings {
   touchLayout?: unknown;
 }
 
-/** A function, because a browser that blocks storage throws as soon as it is named. */
-type OpenStorage = () => Pick<Storage, "getItem" | "setItem">;
-
-/** Returns the defaults for whatever is missing, corrupt, of another version or out of reach. */
+/** Returns the defaults for whatever is missing or wrong. */
 export function loadSettings(open: OpenStorage): Settings {
-  try {
-    const saved = JSON.parse(open().getItem(storageKey) ?? "{}");
-    if (saved.version === version) {
-      return {
-        name: typeof saved.name === "string" ? saved.name : "",
-        maxBitrate: saverCaps.includes(saved.maxBitrate) ? saved.maxBitrate : 0,
-        ...(typeof saved.haptics === "number" &&
-          saved.haptics >= 0 &&
-          saved.haptics <= 1 && { haptics: saved.haptics }),
-        ...(saved.keyMap && { keyMap: parseKeyMap(saved.keyMap) }),
-        ...(Array.isArray(saved.padLayouts) && { padLayouts: parsePadLayouts(saved.padLayouts) }),
-        ...(saved.touchLayout && { touchLayout: saved.touchLayout }),
-      };
-    }
-  } catch {
-    // Settings are a convenience, and must never keep a guest out.
-  }
-  return { name: "", maxBitrate: 0 };
+  const { name, maxBitrate, haptics, keyMap, padLayouts, touchLayout } = record(open).read();
+  return {
+    name: typeof name === "string" ? name : "",
+    maxBitrate: saverCaps.find((cap) => cap === maxBitrate) ?? 0,
+    ...(typeof haptics === "number" && haptics >= 0 && haptics <= 1 && { haptics }),
+    ...(!!keyMap && { keyMap: parseKeyMap(keyMap) }),
+    ...(Array.isArray(padLayouts) && { padLayouts: parsePadLayouts(padLayouts) }),
+    ...(!!touchLayout && { touchLayout }),
+  };
+}
+
+/** Saves these settings, and keeps the others. */
+export function saveSettings(open: OpenStorage, change: Partial<Settings>): void {
+  record(open).write({ ...loadSettings(open), ...change });
 }
 
 function parsePadLayouts(saved: unknown[]): [string, PadLayout][] {
   const pairs = saved.filter((pair) => Array.isArray(pair)).slice(-maxPadLayouts);
   return pairs.map(([name, layout]) => [String(name), parsePadLayout(layout)]);
-}
-
-/** Saves these settings, and keeps the others. */
-export function saveSettings(open: OpenStorage, change: Partial<Settings>): void {
-  try {
-    open().setItem(storageKey, JSON.stringify({ version, ...loadSettings(open), ...change }));
-  } catch {
-    // They still hold until the page is closed.
-  }
 }

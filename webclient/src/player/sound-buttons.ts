@@ -1,5 +1,6 @@
+import { setPressed } from "../common/dom";
 import type { Sound } from "../sdk";
-import { find, isPressed, setPressed } from "./dom";
+import { find, isPressed } from "./dom";
 
 /** The mute button, and the tap that some browsers want before any sound. */
 export class SoundButtons {

@@ -1,5 +1,6 @@
+import { html, setPressed } from "../common/dom";
 import type { Limit, Stats } from "../sdk";
-import { create, find, setPressed } from "./dom";
+import { find } from "./dom";
 import { statsRows } from "./wording";
 
 export class StatsPanel {
@@ -26,7 +27,10 @@ export class StatsPanel {
   }
 
   show(stats?: Stats): void {
-    const cells = statsRows(this.limit, stats).flatMap(([name, value]) => [create("dt", name), create("dd", value)]);
+    const cells = statsRows(this.limit, stats).flatMap(([name, value]) => [
+      html("dt", {}, name),
+      html("dd", {}, value),
+    ]);
     this.panel.replaceChildren(...cells);
   }
 }

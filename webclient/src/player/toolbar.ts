@@ -1,5 +1,6 @@
+import { setPressed } from "../common/dom";
 import type { Right } from "../sdk";
-import { find, setPressed, setText } from "./dom";
+import { find, showText } from "./dom";
 
 const idleAfterMs = 4000;
 // While the mouse plays, it wakes the buttons only this near the top.
@@ -40,7 +41,7 @@ export class Toolbar {
 
   setBadge(text: string): void {
     if (text !== this.badge.textContent) this.wake();
-    setText(this.badge, text);
+    showText(this.badge, text);
   }
 
   wake(): void {

@@ -1,9 +1,9 @@
 import { type Client, connectedPads, noStatus, type Status } from "../sdk";
-import { find, setText } from "./dom";
+import { find, showText } from "./dom";
 import { turnFor } from "./wording";
 
 const refreshMs = 100;
-const nudge = { strong: 0xb000, weak: 0xb000, ms: 300 };
+const nudge = { strong: 0.7, weak: 0.7, ms: 300 };
 
 /** Raising a hand, the place in the queue, the "Ready?" check and the countdown. */
 export class TurnPanel {
@@ -25,7 +25,7 @@ export class TurnPanel {
     const wasWaiting = this.status.queue !== undefined;
     [this.client, this.status] = [client, status];
     const seated = status.seats.find(({ guest }) => guest === status.guest);
-    if ((this.asked && !wasAsked) || (wasWaiting && seated)) client?.haptics.play(0, connectedPads()[0], nudge);
+    if ((this.asked && !wasAsked) || (wasWaiting && seated)) client?.haptics.buzz(nudge);
     clearInterval(this.timer);
     if (this.asked || seated?.ends) this.timer = setInterval(() => this.refresh(), refreshMs);
     this.refresh();
@@ -43,8 +43,8 @@ export class TurnPanel {
     // A watcher's pad is not read by the client.
     if (this.asked && connectedPads().some(({ buttons }) => buttons.some(({ pressed }) => pressed))) this.answer();
     const { text, action, urgent } = turnFor(this.status, Date.now());
-    setText(find("#turn-text"), text);
-    setText(this.button, action ? { raise: "Raise hand", lower: "Leave queue", confirm: "I’m ready" }[action] : "");
+    showText(find("#turn-text"), text);
+    showText(this.button, action ? { raise: "Raise hand", lower: "Leave queue", confirm: "I’m ready" }[action] : "");
     this.button.onclick = () => (action === "confirm" ? this.answer() : this.client?.raiseHand(action === "raise"));
     this.button.classList.toggle("primary", action === "confirm");
     this.panel.classList.toggle("urgent", urgent);

@@ -1,4 +1,5 @@
 // What the page says in each situation.
+import { clockText } from "../common/words";
 import type { Failure, FailureCode, Limit, Picture, Stats, Status } from "../sdk";
 
 /** A screen with no picture, and the way on that it offers. */
@@ -112,7 +113,7 @@ export function newsOf(before: Status, now: Status): string {
   return changed.away ? `${changed.name} has dropped. Their seat is held.` : `${changed.name} is back.`;
 }
 
-export interface Turn {
+interface Turn {
   text: string;
   action?: "raise" | "lower" | "confirm";
   urgent: boolean;
@@ -123,8 +124,7 @@ export function turnFor({ guest, rights, seats, queue }: Status, now: number): T
   const ends = seats.find((seat) => seat.guest === guest)?.ends;
   if (ends) {
     const left = secondsTo(ends);
-    const clock = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    return { text: left > 0 ? `Your turn: ${clock} left` : "Passing the pad…", urgent: left <= 10 };
+    return { text: left > 0 ? `Your turn: ${clockText(ends - now)} left` : "Passing the pad…", urgent: left <= 10 };
   }
   if (!queue) return { text: "", action: rights.includes("pad") || guest === "" ? undefined : "raise", urgent: false };
   if (queue.ready) return { text: "You’re next. Get set!", action: "lower", urgent: true };

@@ -1,17 +1,19 @@
 import { Connection, type LinkState } from "./connection/connection";
 import { Identity } from "./connection/identity";
 import { Emitter } from "./emitter";
-import { failures } from "./failures";
-import { Haptics } from "./haptics";
+import { type Failure, failures } from "./failures";
+import { type Haptics, MotorRouter } from "./haptics/haptics";
+import type { Motor } from "./haptics/motor";
 import { BrowserInput, type InputNews } from "./input/browser";
 import type { KeyMap } from "./input/keymap";
 import type { PadLayouts } from "./input/layout";
 import type { PadState } from "./input/pad";
 import { decodesH264, Media, type Sound } from "./media";
-import { type Failure, type HostMessage, noStatus, readStatus, type Status } from "./protocol";
+import { type HostMessage, readStatus } from "./protocol";
 import { Ceiling } from "./quality/ceiling";
 import { type Measured, StatsMonitor } from "./stats/monitor";
 import type { Stats } from "./stats/summary";
+import { noStatus, type Status } from "./status";
 import { type Picture, Switcher } from "./switcher";
 
 export interface ClientOptions {
@@ -25,7 +27,7 @@ export interface ClientOptions {
   /** A cap on the picture, in bits a second, to save data. */
   maxBitrate?: number;
   /** An embedding app's own motor, in place of the browser's. */
-  motor?: ConstructorParameters<typeof Haptics>[0];
+  motor?: Motor;
   video: HTMLVideoElement;
   audio: HTMLAudioElement;
 }
@@ -72,12 +74,13 @@ export class Client extends Emitter<ClientEvents> {
     this.identity = new Identity(new URL(".", options.url) + options.code.toUpperCase().replace(/\W/g, ""));
     this.media = new Media(options.video, options.audio, (sound) => this.emit("sound", sound));
     this.switcher = new Switcher(options.url, this.media, (picture) => this.onPicture(picture));
-    this.haptics = new Haptics(options.motor, this.life.signal);
+    const motors = new MotorRouter(options.motor, this.life.signal);
+    this.haptics = motors;
     this.input = new BrowserInput(
       options.video,
       {
         send: (packet) => this.connection?.peer?.sendPacket(packet) ?? false,
-        rumble: (slot, pad, rumble) => this.haptics.play(slot, pad, rumble),
+        rumble: (slot, pad, rumble) => motors.play(slot, pad, rumble),
         physicalPad: (inUse) => this.emit("physicalPad", inUse),
         paused: (paused) => this.emit("paused", paused),
         unmappedPads: (names) => this.emit("unmappedPads", names),

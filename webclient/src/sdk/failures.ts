@@ -1,4 +1,26 @@
-import type { Failure } from "./protocol";
+/** The host's error codes, and two that it cannot give itself: `host-gone` and `no-webrtc`. */
+export type FailureCode =
+  | "wrong-code"
+  | "too-many-tries"
+  | "used-ticket"
+  | "moved"
+  | "removed"
+  | "banned"
+  | "room-full"
+  | "old-page"
+  | "bad-message"
+  | "no-h264"
+  | "unreachable"
+  | "host-closed"
+  | "host-failed"
+  | "host-gone"
+  | "no-webrtc";
+
+/** Why a connection ended. The message names the cause and the cure. */
+export interface Failure {
+  code: FailureCode;
+  message: string;
+}
 
 /** The failures that the page finds for itself. The host words its own. */
 export const failures = {

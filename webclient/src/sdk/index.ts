@@ -1,27 +1,17 @@
 // The client SDK: all that a page needs to join a host, show its picture and send input. Only TouchControls draws.
+// Each name here is a promise, and nothing else in this folder is.
 export { Client, type ClientEvents, type ClientOptions } from "./client";
 export type { LinkState } from "./connection/connection";
-export * from "./haptics";
+export type { Failure, FailureCode } from "./failures";
+export type { Haptics } from "./haptics/haptics";
+export type { Effect, Motor } from "./haptics/motor";
 export { defaultKeyMap, isBindable, type KeyAction, type KeyMap, parseKeyMap, rebind } from "./input/keymap";
 export { type PadLayout, type PadLayouts, type PadPart, parsePadLayout } from "./input/layout";
-export type { ButtonName, Control, PadState } from "./input/pad";
-export { atRest, merge, press, tilt } from "./input/pad";
+export { atRest, merge, type PadState, press, tilt } from "./input/pad";
 export { PadSetup } from "./input/pad-setup";
 export { connectedPads } from "./input/physical";
 export type { Sound } from "./media";
-export type {
-  Failure,
-  FailureCode,
-  Limit,
-  Place,
-  Reservation,
-  Right,
-  Seat,
-  SeatedPad,
-  Status,
-  Stream,
-} from "./protocol";
-export { noStatus } from "./protocol";
 export type { Stats } from "./stats/summary";
+export { type Limit, noStatus, type Right, type Status } from "./status";
 export type { Picture } from "./switcher";
-export { TouchControls, type TouchOptions, type TouchSettings } from "./touch";
+export { TouchControls, type TouchOptions, type TouchSettings } from "./touch/controls";

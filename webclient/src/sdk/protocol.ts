@@ -1,71 +1,8 @@
 // The JSON messages of docs/protocol.md.
+import type { Failure } from "./failures";
+import type { Right, Seat, Status, Stream } from "./status";
 
 export const protocolVersion = 1;
-
-export type Right = "pad" | "keyboard" | "mouse";
-
-/** The host's error codes, and two that it cannot give itself: `host-gone` and `no-webrtc`. */
-export type FailureCode =
-  | "wrong-code"
-  | "too-many-tries"
-  | "used-ticket"
-  | "moved"
-  | "removed"
-  | "banned"
-  | "room-full"
-  | "old-page"
-  | "bad-message"
-  | "no-h264"
-  | "unreachable"
-  | "host-closed"
-  | "host-failed"
-  | "host-gone"
-  | "no-webrtc";
-
-/** Why a connection ended. The message names the cause and the cure. */
-export interface Failure {
-  code: FailureCode;
-  message: string;
-}
-
-export interface SeatedPad {
-  session: number;
-  /** From 1; 0 when no seat is free. */
-  seat: number;
-  /** The number that the game shows. */
-  player: number;
-}
-
-/** What keeps the picture from being better. `host` is its CPU, and `uplink` the streamer's cap. */
-export type Limit = "none" | "network" | "host" | "uplink" | "device" | "saver";
-
-/** Why no guest can have a seat: it is the streamer's own controller, or the host has no slot for one more. */
-export type Reservation = "streamer" | "no-slot";
-
-export interface Seat {
-  seat: number;
-  /** The number that the game shows. */
-  player?: number;
-  /** The holder's ID and name; neither while the seat is free. The name is a stranger's text. */
-  guest?: string;
-  name?: string;
-  /** The holder has dropped, and the seat waits for them. */
-  away?: boolean;
-  reserved?: Reservation;
-  /** When the turn ends, by `Date.now()`, if someone waits for that. */
-  ends?: number;
-}
-
-export interface Place {
-  /** From 1. */
-  place: number;
-  /** Set once the guest is asked whether they are ready, by `Date.now()`. */
-  answerBy?: number;
-  ready: boolean;
-}
-
-/** Where a guest's picture comes from. With `none` they can still queue, and get one when they are next. */
-export type Stream = "direct" | "sfu" | "none";
 
 export interface SFU {
   kind: "whep" | "livekit";
@@ -73,34 +10,8 @@ export interface SFU {
   token?: string;
 }
 
-export interface Status {
-  /** This guest's ID. */
-  guest: string;
-  stream: Stream;
-  seats: Seat[];
-  /** The guest waits to be admitted. */
-  knocking: boolean;
-  /** Undefined unless the guest waits for a seat. */
-  queue?: Place;
-  rights: Right[];
-  pads: SeatedPad[];
-  limit: Limit;
-  notice: string;
-}
-
-export const noStatus: Status = {
-  guest: "",
-  stream: "direct",
-  rights: [],
-  pads: [],
-  seats: [],
-  knocking: false,
-  limit: "none",
-  notice: "",
-};
-
 /** A status as the host sends it, with times on its own clock. */
-export interface HostStatus extends Partial<Omit<Status, "queue">> {
+interface HostStatus extends Partial<Omit<Status, "queue">> {
   serial: number;
   now: number;
   stream: Stream;

@@ -1,8 +1,9 @@
 import { awaitFrame, type Media } from "./media";
-import type { SFU, Stream } from "./protocol";
+import type { SFU } from "./protocol";
 import { liveKitFrom } from "./sfu/livekit";
 import { Viewer } from "./sfu/viewer";
 import { subscribeByWHEP } from "./sfu/whep";
+import type { Stream } from "./status";
 
 /** Where the picture in the element comes from. */
 export interface Picture {

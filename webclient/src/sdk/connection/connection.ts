@@ -1,12 +1,5 @@
-import { failures, refusedOffer } from "../failures";
-import {
-  type Failure,
-  type FailureCode,
-  type HostMessage,
-  type Offer,
-  type PageMessage,
-  protocolVersion,
-} from "../protocol";
+import { type Failure, type FailureCode, failures, refusedOffer } from "../failures";
+import { type HostMessage, type Offer, type PageMessage, protocolVersion } from "../protocol";
 import { type Identity, randomID } from "./identity";
 import { Peer } from "./peer";
 import { Signalling } from "./signalling";
@@ -29,7 +22,7 @@ export interface LinkState {
   reason?: Failure;
 }
 
-export interface Admission {
+interface Admission {
   url: string | URL;
   code: string;
   name: string;
@@ -37,7 +30,7 @@ export interface Admission {
   identity: Identity;
 }
 
-export interface ConnectionHandlers {
+interface ConnectionHandlers {
   /** A generation's channels are open. */
   open(peer: Peer): void;
   track(track: MediaStreamTrack): void;

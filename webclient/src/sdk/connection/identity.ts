@@ -1,5 +1,6 @@
-const storageKey = "passpad.guest";
-const version = 1;
+import { type OpenStorage, Stored } from "../../common/storage";
+
+const record = (open: OpenStorage) => new Stored(open, "passpad.guest", 1);
 
 interface Saved {
   client?: string;
@@ -8,9 +9,6 @@ interface Saved {
   token?: string;
   address?: string;
 }
-
-/** A function, because a browser that blocks storage throws as soon as it is named. */
-export type OpenStorage = () => Pick<Storage, "getItem" | "setItem">;
 
 export function randomID(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -50,19 +48,9 @@ export class Identity {
 }
 
 function read(open: OpenStorage): Saved {
-  try {
-    const saved = JSON.parse(open().getItem(storageKey) ?? "{}");
-    const texts = Object.entries(saved).filter(([, value]) => typeof value === "string");
-    return saved.version === version ? Object.fromEntries(texts) : {};
-  } catch {
-    return {};
-  }
+  return Object.fromEntries(Object.entries(record(open).read()).filter(([, value]) => typeof value === "string"));
 }
 
 function write(open: OpenStorage, saved: Saved): void {
-  try {
-    open().setItem(storageKey, JSON.stringify({ version, ...saved }));
-  } catch {
-    // The page still survives a dropped link, though not a reload.
-  }
+  record(open).write(saved);
 }

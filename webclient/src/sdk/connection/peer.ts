@@ -6,7 +6,7 @@ import { withStereo } from "./sdp";
 const maxBufferedInputBytes = 512;
 const pulse = { size: 9, typeAt: 6, type: 6, heardAt: 7 };
 
-export interface PeerHandlers {
+interface PeerHandlers {
   signal(message: PageMessage): void;
   track(track: MediaStreamTrack): void;
   /** Both channels are open. */

@@ -9,7 +9,7 @@ const deadAfterMs = 30_000;
 const failuresBeforeProbing = 20;
 const failuresBeforeResting = 120;
 
-export interface SignallingHandlers {
+interface SignallingHandlers {
   /** The room's address on a hub, if the page's own does not hold it. */
   address?(): string | undefined;
   /** Makes the first message of a socket. */

@@ -1,5 +1,6 @@
 import { Emitter } from "../emitter";
 import type { Rumble } from "../input/packets";
+import { connectedPads } from "../input/physical";
 import { type Effect, type Motor, padMotor, still } from "./motor";
 import { PhoneMotor } from "./phone";
 
@@ -12,8 +13,18 @@ interface HapticsEvents {
   unfelt: Effect;
 }
 
+/** What a page may do with rumble. */
+export interface Haptics extends Pick<Emitter<HapticsEvents>, "on"> {
+  /** Scales all rumble and ticks, from 0 (off, at once) to 1 (full, as at first). */
+  setStrength(strength: number): void;
+  /** Plays an effect of the page's own, on the first pad or else as a touch player's rumble. */
+  buzz(effect: Effect): void;
+  /** A light click for a touch. It never cuts a rumble short. */
+  tick(): void;
+}
+
 /** Sends each slot's rumble to the best motor that it has, at the guest's strength, until `signal` aborts. */
-export class Haptics extends Emitter<HapticsEvents> {
+export class MotorRouter extends Emitter<HapticsEvents> implements Haptics {
   private readonly phone = new PhoneMotor();
   private readonly screen: Motor = { play: (effect) => this.emit("unfelt", effect) };
   private readonly playing = new Map<number, { padIndex?: number; motors: Set<Motor> }>();
@@ -28,7 +39,6 @@ export class Haptics extends Emitter<HapticsEvents> {
     signal.addEventListener("abort", () => this.stopAll());
   }
 
-  /** Scales all rumble and ticks, from 0 (off, at once) to 1 (full, as at first). */
   setStrength(strength: number): void {
     if (!(strength >= 0 && strength <= 1)) throw new RangeError(`Strength runs from 0 to 1, not ${strength}.`);
     this.strength = strength;
@@ -53,7 +63,10 @@ export class Haptics extends Emitter<HapticsEvents> {
     this.playing.set(slot, { padIndex: pad?.index, motors });
   }
 
-  /** A light click for a touch. It never cuts a rumble short. */
+  buzz({ strong, weak, ms }: Effect): void {
+    this.play(0, connectedPads()[0], { strong: strong * fullLevel, weak: weak * fullLevel, ms });
+  }
+
   tick(): void {
     if (!this.off) (this.motor ?? this.phone).tick?.(this.strength);
   }

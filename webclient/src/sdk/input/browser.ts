@@ -1,4 +1,4 @@
-import type { Right } from "../protocol";
+import type { Right } from "../status";
 import { listenToKeys, setKeyboardLock } from "./keyboard";
 import type { KeyMap } from "./keymap";
 import { type PadLayouts, readWithLayout } from "./layout";
@@ -19,7 +19,7 @@ export interface InputNews {
   unmappedPads: string[];
 }
 
-export type InputHandlers = { send: Send; rumble(slot: number, pad: Gamepad | undefined, rumble: Rumble): void } & {
+type InputHandlers = { send: Send; rumble(slot: number, pad: Gamepad | undefined, rumble: Rumble): void } & {
   [Name in keyof InputNews]: (value: InputNews[Name]) => void;
 };
 

@@ -1,4 +1,4 @@
-import type { Right } from "../protocol";
+import type { Right } from "../status";
 import { KeySession } from "./key-session";
 import { evdevCodes } from "./keycodes";
 import { defaultKeyMap, effectsOf, type KeyMap } from "./keymap";

@@ -45,7 +45,7 @@ export interface Rumble {
   ms: number;
 }
 
-export type HostPacket = Header & (({ type: "rumble" } & Rumble) | { type: "led"; player: number });
+type HostPacket = Header & (({ type: "rumble" } & Rumble) | { type: "led"; player: number });
 
 export function encodePad(header: Header, state: PadState, changes?: Changes<PadChange>): Uint8Array<ArrayBuffer> {
   const presses = ({ buttons, lt, rt }: PadChange) => [...u16(buttons), lt, rt];

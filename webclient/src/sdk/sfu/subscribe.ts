@@ -1,6 +1,6 @@
 import type { SFU } from "../protocol";
 
-export interface Subscriber {
+interface Subscriber {
   /** Ends the subscription. */
   life: AbortSignal;
   receive(receiver: RTCRtpReceiver): void;

@@ -9,7 +9,7 @@ const checkMs = 1000;
 const startsWithin = 12;
 const stalledAfter = 4;
 
-export interface ViewerHandlers {
+interface ViewerHandlers {
   track(track: MediaStreamTrack): void;
   /** Why there is no picture; undefined once it flows. Another attempt follows by itself. */
   trouble(message: string | undefined): void;

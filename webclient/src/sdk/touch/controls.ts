@@ -1,12 +1,12 @@
 import type { Client } from "../client";
 import { LayoutEditor } from "./editor";
-import { setVariables } from "./elements";
 import { padHeight } from "./geometry";
 import { blockGestures } from "./gestures";
 import { Glow } from "./glow";
 import { readLayout, type TouchLayout } from "./layout";
 import { SettingsSheet } from "./sheet";
 import { Touches } from "./touches";
+import { setVariables } from "./variables";
 import { PadView } from "./view";
 import { keepAwake } from "./wake-lock";
 

@@ -1,32 +1,28 @@
-import { create } from "../../common/elements";
-import { button, part } from "./elements";
+import { button, html } from "../../common/dom";
 import { homeOf, type Point, unitFor } from "./geometry";
 import { type Adjustment, largestScale, type Piece, smallestScale, type TouchLayout, unadjusted } from "./layout";
 import { pieceAt } from "./targets";
 import type { PadView } from "./view";
 
-export interface EditorHandlers {
+interface EditorHandlers {
   save(): void;
   closed(): void;
 }
 
 /** Lets the guest drag and resize the pieces. It changes `layout` in place, for the way up that the screen is held. */
 export class LayoutEditor {
-  private readonly size = Object.assign(document.createElement("input"), {
+  private readonly size = Object.assign(html("input"), {
     ...{ type: "range", min: smallestScale, max: largestScale, step: 0.05 },
     oninput: () => this.adjust({ scale: this.size.valueAsNumber }),
     onchange: () => this.handlers.save(),
   });
-  private readonly panel = part(
+  private readonly panel = html(
     "div",
     "touch-editor",
-    create("p", "Drag a control to move it"),
-    create("label", "Size", this.size),
+    html("p", {}, "Drag a control to move it"),
+    html("label", {}, "Size", this.size),
     button("Reset", () => this.reset()),
-    Object.assign(
-      button("Done", () => this.close()),
-      { className: "primary" },
-    ),
+    button("Done", () => this.close(), "primary"),
   );
   private life?: AbortController;
   private selected: Piece = "face";

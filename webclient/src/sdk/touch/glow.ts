@@ -1,9 +1,10 @@
-import type { Effect } from "../haptics";
-import { part, setVariables } from "./elements";
+import { html } from "../../common/dom";
+import type { Effect } from "../haptics/motor";
+import { setVariables } from "./variables";
 
 /** Shows rumble that cannot be felt: the heavy motor at the left edge and the light one at the right, as in a pad. */
 export class Glow {
-  readonly root = Object.assign(part("div", "rumble-glow"), { hidden: true });
+  readonly root = html("div", { class: "rumble-glow", hidden: "" });
   private timer?: number;
 
   show({ strong, weak, ms }: Effect): void {

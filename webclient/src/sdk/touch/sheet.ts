@@ -1,7 +1,6 @@
-import { create, setPressed } from "../../common/elements";
-import { button, part } from "./elements";
+import { button, html, setPressed } from "../../common/dom";
 
-export interface SheetActions {
+interface SheetActions {
   setStrength(strength: number): void;
   setShowing(showing: boolean): void;
   edit(): void;
@@ -9,7 +8,7 @@ export interface SheetActions {
 
 /** A row of buttons, of which one is chosen. */
 class Choice<Value> {
-  readonly root = part("div", "touch-choice");
+  readonly root = html("div", "touch-choice");
   private readonly buttons = new Map<Value, HTMLElement>();
 
   constructor(name: string, values: Record<string, Value>, onChoose: (value: Value) => void) {
@@ -32,7 +31,7 @@ class Choice<Value> {
 
 /** The dialog for vibration and the touch pad. */
 export class SettingsSheet {
-  readonly root = Object.assign(document.createElement("dialog"), { className: "touch-sheet", tabIndex: -1 });
+  readonly root = html("dialog", { class: "touch-sheet", tabindex: -1, "aria-label": "Vibration and touch pad" });
   private readonly strength: Choice<number>;
   private readonly showing: Choice<boolean>;
   private readonly padSection: HTMLElement;
@@ -45,10 +44,9 @@ export class SettingsSheet {
       this.root.close();
       actions.edit();
     });
-    this.padSection = create("section", create("h2", "Touch pad"), this.showing.root, edit);
-    const vibration = create("section", create("h2", "Vibration"), this.strength.root);
-    this.root.append(vibration, this.padSection, part("div", "actions", close));
-    this.root.setAttribute("aria-label", "Vibration and touch pad");
+    this.padSection = html("section", {}, html("h2", {}, "Touch pad"), this.showing.root, edit);
+    const vibration = html("section", {}, html("h2", {}, "Vibration"), this.strength.root);
+    this.root.append(vibration, this.padSection, html("div", "actions", close));
     // The keys belong to the game again.
     this.root.onclose = () => document.activeElement instanceof HTMLButtonElement && document.activeElement.blur();
   }

@@ -2,7 +2,7 @@ import type { ButtonName, PadState } from "../input/pad";
 import { Fingers } from "./fingers";
 import type { PadView } from "./view";
 
-export interface TouchHandlers {
+interface TouchHandlers {
   change(state: PadState): void;
   /** A button has gone down. */
   press(): void;

@@ -1,18 +1,19 @@
+import { html } from "../../common/dom";
 import type { ButtonName, Control } from "../input/pad";
-import { part, setVariables } from "./elements";
 import { type HeldStick, stickTravel } from "./fingers";
 import { type Area, arrange, type Boxes, type Point } from "./geometry";
 import { type Piece, pieces, type TouchLayout } from "./layout";
 import { clusters, isStick, type Stick, slack, spoke, sticks, stickZone } from "./targets";
+import { setVariables } from "./variables";
 
 // The style sheet draws these.
 const unlabelled = /^(up|down|left|right|guide|.*-stick)$/;
 
 /** The pad's elements. It draws what it is told, and listens to nothing. */
 export class PadView {
-  readonly root = part("div", "touch-pad");
+  readonly root = html("div", "touch-pad");
   /** The room that the pieces have. */
-  readonly frame = part("div", "touch-area");
+  readonly frame = html("div", "touch-area");
   area: Area = { width: 0, height: 0, orientation: "landscape" };
   boxes: Boxes = arrange(this.area, {});
   private corner: Point = { x: 0, y: 0 };
@@ -58,7 +59,7 @@ export class PadView {
   }
 
   private addPiece(piece: Piece): void {
-    const element = part("div", "touch-piece");
+    const element = html("div", "touch-piece");
     element.dataset.piece = piece;
     if (piece === "face" || piece === "dpad") {
       for (const [name, [x, y]] of Object.entries(clusters[piece])) {
@@ -72,7 +73,7 @@ export class PadView {
   }
 
   private addControl(piece: HTMLElement, control: Control): HTMLElement {
-    const element = part("div", "touch-control", unlabelled.test(control) ? "" : control.toUpperCase());
+    const element = html("div", "touch-control", unlabelled.test(control) ? "" : control.toUpperCase());
     element.dataset.control = control;
     element.setAttribute("role", "button");
     element.setAttribute("aria-label", control.replace("-", " "));

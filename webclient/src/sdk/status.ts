@@ -1,0 +1,68 @@
+// What a guest is told of their place in the room.
+
+export type Right = "pad" | "keyboard" | "mouse";
+
+export interface SeatedPad {
+  session: number;
+  /** From 1; 0 when no seat is free. */
+  seat: number;
+  /** The number that the game shows. */
+  player: number;
+}
+
+/** What keeps the picture from being better. `host` is its CPU, and `uplink` the streamer's cap. */
+export type Limit = "none" | "network" | "host" | "uplink" | "device" | "saver";
+
+/** Why no guest can have a seat: it is the streamer's own controller, or the host has no slot for one more. */
+export type Reservation = "streamer" | "no-slot";
+
+export interface Seat {
+  seat: number;
+  /** The number that the game shows. */
+  player?: number;
+  /** The holder's ID and name; neither while the seat is free. The name is a stranger's text. */
+  guest?: string;
+  name?: string;
+  /** The holder has dropped, and the seat waits for them. */
+  away?: boolean;
+  reserved?: Reservation;
+  /** When the turn ends, by `Date.now()`, if someone waits for that. */
+  ends?: number;
+}
+
+export interface Place {
+  /** From 1. */
+  place: number;
+  /** Set once the guest is asked whether they are ready, by `Date.now()`. */
+  answerBy?: number;
+  ready: boolean;
+}
+
+/** Where a guest's picture comes from. With `none` they can still queue, and get one when they are next. */
+export type Stream = "direct" | "sfu" | "none";
+
+export interface Status {
+  /** This guest's ID. */
+  guest: string;
+  stream: Stream;
+  seats: Seat[];
+  /** The guest waits to be admitted. */
+  knocking: boolean;
+  /** Undefined unless the guest waits for a seat. */
+  queue?: Place;
+  rights: Right[];
+  pads: SeatedPad[];
+  limit: Limit;
+  notice: string;
+}
+
+export const noStatus: Status = {
+  guest: "",
+  stream: "direct",
+  rights: [],
+  pads: [],
+  seats: [],
+  knocking: false,
+  limit: "none",
+  notice: "",
+};
