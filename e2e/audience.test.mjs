@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { outliveTheSFU, stepUpAndBack, TINY, waitForPeers, waitForProblem } from "./rig/audience.mjs";
-import { PHONE, startChromium, waitForState } from "./rig/chromium.mjs";
+import { PHONE, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
 import { openInFirefox } from "./rig/firefox.mjs";
 import { startHost } from "./rig/host.mjs";
 import { setPad, XINPUT } from "./rig/pad.mjs";
@@ -60,8 +60,7 @@ scenario("a wrong token or address for MediaMTX is named to whoever meets it", [
 scenario("the queue link has no picture until its guest is next, and none after the turn", [], async (scope) => {
   const host = await startHost(scope, { flags: [...TINY, "--direct-watchers", "0"] });
   const browser = await startChromium(scope);
-  const upright = { ...PHONE, viewport: { width: 390, height: 844 } };
-  const page = await browser.open((await host.api("GET", "/links")).queue, { device: upright });
+  const page = await browser.open((await host.api("GET", "/links")).queue, { device: UPRIGHT_PHONE });
   const crowdedOut = await browser.open(host.links.viewer, { device: PHONE });
   for (const [name, each] of Object.entries({ upright: page, phone: crowdedOut })) {
     await each.getByText("the picture comes here when you are next").waitFor();

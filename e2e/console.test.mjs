@@ -1,18 +1,16 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { endingMessage, startChromium, waitForState } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
+import { endingMessage, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
 import { AT_REST, rumbles, setPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
+import { freePorts } from "./rig/ports.mjs";
 import { start } from "./rig/process.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { startScreen } from "./rig/screen.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const TINY = ["--min-height", "180", "--max-height", "180", "--fps", "10"];
+const TINY = fixedPicture(180, 10);
 const DESKTOP = { viewport: { width: 1440, height: 900 }, permissions: ["clipboard-read", "clipboard-write"] };
-const UPRIGHT_PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 const HOSTILE = `<img src=x>\x1b[2J\u202e${"W".repeat(10_000)}`;
 const HARMLESS = `<img src=x>[2J${"W".repeat(18)}`;
 
@@ -47,14 +45,6 @@ async function assertShownAsText(page, picture) {
   assert.equal(await page.locator("img[src=x]").count(), 0);
   const spills = (element) => element.scrollWidth > element.clientWidth;
   for (const part of ["html", "main"]) assert.equal(await page.locator(part).evaluate(spills), false, part);
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 scenario("the streamer runs the room from the console, by keyboard and by clicks", [], async (scope) => {
@@ -185,7 +175,7 @@ scenario("the streamer runs the room from the console, by keyboard and by clicks
 });
 
 scenario("a moderator works through a hub, which reaches no console, and outlasts a restart", [], async (scope) => {
-  const [hubPort, consolePort, port] = [await freePort(), await freePort(), await freePort()];
+  const [hubPort, consolePort, port] = await freePorts(3);
   const hub = `http://127.0.0.1:${hubPort}`;
   const folders = { XDG_STATE_HOME: scope.folder(), XDG_CONFIG_HOME: scope.folder() };
   start(scope, "passpad", ["hub", "--listen", `127.0.0.1:${hubPort}`], folders);

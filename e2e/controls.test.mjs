@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startChromium, waitForState } from "./rig/chromium.mjs";
 import { joinAtDesk } from "./rig/desk.mjs";
-import { startHost } from "./rig/host.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
 import { shareMenu } from "./rig/menu.mjs";
 import { AT_REST, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
@@ -9,7 +9,7 @@ import { run } from "./rig/process.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const SMALL = ["--min-height", "180", "--max-height", "180", "--fps", "15"];
+const SMALL = fixedPicture(180, 15);
 const SIZES = { phone: [360, 740], "phone-wide": [844, 390], desktop: [1280, 720] };
 
 async function photograph(page, name) {

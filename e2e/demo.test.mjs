@@ -1,18 +1,17 @@
 import assert from "node:assert/strict";
 import { inboundStats, PHONE, startChromium } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
-import { rumbles, setPad, XINPUT } from "./rig/pad.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
+import { AT_REST, rumbles, setPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { pictureSize, waitForMotion } from "./rig/pixels.mjs";
 import { scenario } from "./rig/scenario.mjs";
+import { centreOf, handOn } from "./rig/touch.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const AT_REST = { buttons: 0, lt: 0, rt: 0, lx: 0, ly: 0, rx: 0, ry: 0 };
-const CONTROLS = "a b x y lb rb lt rt back start guide up down left right ls rs left-stick right-stick".split(" ");
 const near = (wanted) => (value) => Math.abs(value - wanted) <= 1;
 
 async function joinDemo(scope, options) {
-  const host = await startHost(scope, { flags: ["--min-height", "360", "--max-height", "360", "--fps", "30"] });
+  const host = await startHost(scope, { flags: fixedPicture(360, 30) });
   const browser = await startChromium(scope);
   return { host, browser, page: await browser.join(host.links.player, options) };
 }
@@ -58,27 +57,13 @@ scenario("keys play the demo", [], async (scope) => {
 
 scenario("two thumbs play the demo on a phone", [], async (scope) => {
   const { host, page } = await joinDemo(scope, { device: PHONE });
-  const centres = {};
-  for (const control of CONTROLS) {
-    const element = page.locator(`[data-control=${control}]`);
-    await element.waitFor();
-    const { x, y, width, height } = await element.boundingBox();
-    const fits = x >= 0 && y >= 0 && x + width <= PHONE.viewport.width && y + height <= PHONE.viewport.height;
-    assert.ok(fits, `${control} is off the screen`);
-    centres[control] = { x: x + width / 2, y: y + height / 2 };
-  }
-
-  const devtools = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
-  const [left, right] = [
-    { id: 1, ...centres["left-stick"] },
-    { id: 2, ...centres.a },
-  ];
-  await touch("touchStart", left, right);
-  await touch("touchMove", { ...left, y: left.y - 100 }, right);
+  const [hand, stick] = [await handOn(page), await centreOf(page, "left-stick")];
+  await hand.put(1, stick);
+  await hand.put(2, "a");
+  await hand.put(1, { ...stick, y: stick.y - 100 });
   await host.waitForPad(1, { buttons: XINPUT.a, lx: (x) => Math.abs(x) < 1000, ly: (y) => y > 32000 });
   await page.screenshot({ path: outPath("demo/phone.png") });
-  await touch("touchEnd");
+  await hand.liftAll();
   await host.waitForPad(1, AT_REST);
 });
 

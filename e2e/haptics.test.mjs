@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { PHONE, startChromium } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
-import { rumbles, setPad } from "./rig/pad.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
+import { rumbles, setPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { startRelay } from "./rig/relay.mjs";
 import { scenario } from "./rig/scenario.mjs";
@@ -23,7 +23,7 @@ function recordVibration() {
 
 /** Joins through a relay, and takes seat 1 by touch. */
 async function joinByPhone(scope, script = recordVibration) {
-  const host = await startHost(scope, { flags: ["--min-height", "180", "--max-height", "180", "--fps", "10"] });
+  const host = await startHost(scope, { flags: fixedPicture(180, 10) });
   const relay = await startRelay(scope, host.links.player);
   const browser = await startChromium(scope);
   const page = await browser.join(host.links.player, { device: PHONE, script: `${relay.script}(${script})();` });
@@ -127,7 +127,7 @@ scenario("rumble never stops: a lost stop, a cut link or switching off quiets ph
   await buzz(0, 0, 0);
 
   await setPad(page, { b: 1 });
-  await host.waitForPad(1, { buttons: 0x2000 });
+  await host.waitForPad(1, { buttons: XINPUT.b });
   await choose(page, "Full", "Close");
   await loseTheStop();
   await switchOff();
@@ -135,9 +135,9 @@ scenario("rumble never stops: a lost stop, a cut link or switching off quiets ph
   assert.deepEqual([strongMagnitude, weakMagnitude.toFixed(2)], [1, "0.50"]);
 
   await page.reload();
-  const presses = host.events({ event: "pad", buttons: 0x8000 }).length;
+  const presses = host.events({ event: "pad", buttons: XINPUT.y }).length;
   await (await handOn(page)).tap("y");
-  const { seat } = await eventually(() => host.events({ event: "pad", buttons: 0x8000 })[presses] ?? assert.fail());
+  const { seat } = await eventually(() => host.events({ event: "pad", buttons: XINPUT.y })[presses] ?? assert.fail());
   await host.api("POST", `/seats/${seat}/buzz`, { strong: 1, weak: 1, ms: LONG_MS });
   await choose(page);
   await page.getByRole("button", { name: "Off", exact: true, pressed: true }).waitFor();

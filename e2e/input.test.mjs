@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { startChromium } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
+import { peerCount, startChromium } from "./rig/chromium.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
 import { MENU_COLOUR, shareMenu } from "./rig/menu.mjs";
 import { AT_REST, setPad, tapPad, XINPUT } from "./rig/pad.mjs";
 import { distance, pointsUnlike } from "./rig/pixels.mjs";
@@ -8,7 +8,7 @@ import { startRelay } from "./rig/relay.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const SMALL = ["--min-height", "180", "--max-height", "180", "--fps", "15"];
+const SMALL = fixedPicture(180, 15);
 
 /** Taps between two looks at the host: as many as one packet's history holds, so that a busy host loses none. */
 const BURST = 4;
@@ -207,5 +207,5 @@ scenario("losing the keyboard or the mouse releases what it held, and pad A stay
   await menu.expect("down e", "up e");
   await page.mouse.click(320, 240);
   await menu.expect("press 1", "release 1");
-  assert.equal(await page.evaluate(() => window.peers.length), 1);
+  assert.equal(await peerCount(page), 1);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { endingMessage, startChromium } from "./rig/chromium.mjs";
+import { endingMessage, peerCount, startChromium } from "./rig/chromium.mjs";
 import { startInternet } from "./rig/nat.mjs";
 import { PORT, pathOf, plays, startRemoteHost } from "./rig/remote.mjs";
 import { NAT, scenario } from "./rig/scenario.mjs";
@@ -46,7 +46,7 @@ const signalsOf = (page) => page.evaluate(() => window.signals.join("\n"));
 
 async function assertUndisturbed(host, page, seat) {
   await plays(host, page, seat);
-  assert.equal(await page.evaluate(() => window.peers.length), 1);
+  assert.equal(await peerCount(page), 1);
   assert.deepEqual(host.events({ event: (event) => ["away", "leave", "unplug"].includes(event) }), []);
 }
 

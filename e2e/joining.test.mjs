@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { endingMessage, pageState, startChromium, waitForState } from "./rig/chromium.mjs";
+import { endingMessage, pageState, peerCount, startChromium, waitForState } from "./rig/chromium.mjs";
 import { startHost } from "./rig/host.mjs";
 import { setPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
@@ -20,7 +20,7 @@ async function startGame(scope) {
     await host.waitForPad(1, { buttons: XINPUT.b });
     await waitForMotion(player);
     assert.equal(await pageState(player), "playing");
-    assert.equal(await player.evaluate(() => window.peers.length), 1);
+    assert.equal(await peerCount(player), 1);
     assert.deepEqual(
       host.events({ event: "plug" }).map((event) => event.seat),
       [1],

@@ -4,6 +4,7 @@ import { startHost } from "./rig/host.mjs";
 import { offerWithout } from "./rig/offer.mjs";
 import { pictureSize } from "./rig/pixels.mjs";
 import { startRelay } from "./rig/relay.mjs";
+import { STEREO } from "./rig/samples.mjs";
 import { SCREEN, SOUND, scenario } from "./rig/scenario.mjs";
 import { startScreen } from "./rig/screen.mjs";
 import { startSound } from "./rig/sound.mjs";
@@ -79,7 +80,7 @@ async function concealedShare(guest) {
 
 async function joinWithLossySound(scope, script) {
   const sound = await startSound(scope);
-  sound.play({ left: [440], right: [880] });
+  sound.play(STEREO);
   const guest = await joinThroughRelay(scope, { sound, script });
   await eventually(async () => assert.ok((await inboundStats(guest.page, "audio")).totalSamplesReceived > 0));
   guest.relay.loseEvery = { sound: 1 / SOUND_LOSS };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { inboundStats, pageState, startChromium } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
+import { inboundStats, pageState, peerCount, startChromium } from "./rig/chromium.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
 import { setPad, XINPUT } from "./rig/pad.mjs";
 import { coloursAt, distance, lattice, pictureSize, waitForColours, waitForMotion } from "./rig/pixels.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
@@ -11,12 +11,9 @@ const grey = (level) => [level, level, level];
 const BARS = [[255, 0, 0], [0, 255, 0], [0, 0, 255], grey(0), grey(16), grey(235), grey(255)];
 const TEAL = [0, 128, 128];
 
-/** Leaves the ladder one size, which a loaded machine then cannot lower. */
-const fixedHeight = (height) => ["--min-height", String(height), "--max-height", String(height)];
-
 /** Shares a screen, and returns the host with a player's page and a viewer's. */
 async function share(scope, screen, maxHeight = 1080) {
-  const host = await startHost(scope, { screen, flags: fixedHeight(maxHeight) });
+  const host = await startHost(scope, { screen, flags: fixedPicture(maxHeight) });
   const browser = await startChromium(scope);
   return { host, pages: [await browser.join(host.links.player), await browser.join(host.links.viewer)] };
 }
@@ -122,7 +119,7 @@ scenario("guests follow ten rounds of resolution changes on one connection and o
 
   await setPad(pages[0], { b: 1 });
   await host.waitForPad(1, { buttons: XINPUT.b });
-  for (const page of pages) assert.equal(await page.evaluate(() => window.peers.length), 1);
+  for (const page of pages) assert.equal(await peerCount(page), 1);
   const counts = ["join", "leave", "away", "plug", "unplug"].map((event) => host.events({ event }).length);
   assert.deepEqual(counts, [2, 0, 0, 1, 0]);
 });
@@ -130,7 +127,7 @@ scenario("guests follow ten rounds of resolution changes on one connection and o
 scenario("a still screen reaches the first guest and later ones, and keeps them", SCREEN, async (scope) => {
   const screen = await startScreen(scope, 640, 480);
   await screen.fill(TEAL);
-  const host = await startHost(scope, { screen, flags: fixedHeight(480) });
+  const host = await startHost(scope, { screen, flags: fixedPicture(480) });
   const browser = await startChromium(scope);
   const corners = lattice([0, 0, 640, 480], 2, 2);
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { PHONE, startChromium, waitForState } from "./rig/chromium.mjs";
+import { PHONE, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
 import { startHost } from "./rig/host.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { pictureSize } from "./rig/pixels.mjs";
@@ -50,7 +50,7 @@ scenario("the data saver lowers the size, is named, and is remembered", [], asyn
   await waitForState(page, "playing");
   await isSaving();
   await page.screenshot({ path: outPath("quality/phone.png") });
-  await page.setViewportSize({ width: 390, height: 844 });
+  await page.setViewportSize(UPRIGHT_PHONE.viewport);
   await page.screenshot({ path: outPath("quality/upright.png") });
 
   await press(page, "Data saver");
@@ -100,7 +100,7 @@ scenario("a device that cannot decode in time gets a smaller picture in the same
 scenario("the metrics show a guest, on the console's port alone", [], async (scope) => {
   const { host, page } = await joinDemo(scope, ["--max-height", "180", "--fps", "30"]);
   const { guest } = await host.waitFor({ event: "join" });
-  const ready = await host.waitFor({ event: "ready" });
+  const { ready } = host;
   const scrape = async () => (await fetch(new URL("/metrics", ready.console))).text();
 
   await eventually(async () => {

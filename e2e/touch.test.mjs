@@ -1,17 +1,11 @@
 import assert from "node:assert/strict";
-import { PHONE, startChromium } from "./rig/chromium.mjs";
+import { PHONE, startChromium, UPRIGHT_PHONE } from "./rig/chromium.mjs";
 import { startHost } from "./rig/host.mjs";
-import { AT_REST, setPad, unplugPad } from "./rig/pad.mjs";
+import { AT_REST, setPad, unplugPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { scenario } from "./rig/scenario.mjs";
 import { CONTROLS, centreOf, choose, control, handOn } from "./rig/touch.mjs";
 import { eventually } from "./rig/wait.mjs";
-
-const BITS = {
-  ...{ up: 0x1, down: 0x2, left: 0x4, right: 0x8, start: 0x10, back: 0x20, ls: 0x40, rs: 0x80 },
-  ...{ lb: 0x100, rb: 0x200, guide: 0x400, a: 0x1000, b: 0x2000, x: 0x4000, y: 0x8000 },
-};
-const UPRIGHT = { width: 390, height: 844 };
 
 async function joinByPhone(scope, script) {
   const host = await startHost(scope, { flags: ["--max-height", "360", "--fps", "10", "--withhold", "none"] });
@@ -27,7 +21,7 @@ scenario("the touch pad works every control, with many fingers, slides and float
   const { page, holds, hand } = await joinByPhone(scope);
   for (const name of CONTROLS.filter((name) => !name.endsWith("stick"))) {
     await hand.put(1, name);
-    await holds(name in BITS ? { buttons: BITS[name] } : { [name]: 255 });
+    await holds(name in XINPUT ? { buttons: XINPUT[name] } : { [name]: 255 });
     await hand.lift(1);
     await holds({});
   }
@@ -35,12 +29,12 @@ scenario("the touch pad works every control, with many fingers, slides and float
   await hand.put(1, "up");
   await hand.put(1, between(await centreOf(page, "up"), await centreOf(page, "right")));
   await hand.put(2, "a");
-  await holds({ buttons: BITS.up | BITS.right | BITS.a });
+  await holds({ buttons: XINPUT.up | XINPUT.right | XINPUT.a });
   await hand.put(1, "left");
   await hand.put(2, between(await centreOf(page, "a"), await centreOf(page, "x")));
-  await holds({ buttons: BITS.left | BITS.a | BITS.x });
+  await holds({ buttons: XINPUT.left | XINPUT.a | XINPUT.x });
   await hand.put(2, "y");
-  await holds({ buttons: BITS.left | BITS.y });
+  await holds({ buttons: XINPUT.left | XINPUT.y });
   await hand.liftAll();
 
   const left = await centreOf(page, "left-stick", 110, -30);
@@ -50,10 +44,10 @@ scenario("the touch pad works every control, with many fingers, slides and float
   await hand.put(3, "lt");
   await hand.put(4, "rb");
   await hand.put(5, "b");
-  await holds({ buttons: BITS.rb | BITS.b, lt: 255 });
+  await holds({ buttons: XINPUT.rb | XINPUT.b, lt: 255 });
   await hand.put(1, { ...left, x: left.x + 90 });
   await hand.put(2, { ...right, y: right.y - 25 });
-  await holds({ buttons: BITS.rb | BITS.b, lt: 255, lx: 32767, ry: (y) => y > 14000 && y < 19000 });
+  await holds({ buttons: XINPUT.rb | XINPUT.b, lt: 255, lx: 32767, ry: (y) => y > 14000 && y < 19000 });
   await page.screenshot({ path: outPath("touch/held.png") });
   await hand.liftAll();
   await holds({});
@@ -79,7 +73,7 @@ scenario("touch cancel: a lift frees one control, and a cancel, a turn or hiding
     await hand.put(1, stick);
     await hand.put(1, { ...stick, y: stick.y - 70 });
     await hand.put(2, "b");
-    await holds({ buttons: BITS.b, ly: 32767 });
+    await holds({ buttons: XINPUT.b, ly: 32767 });
   }
   const setHidden = (hidden) =>
     page.evaluate((value) => {
@@ -97,14 +91,14 @@ scenario("touch cancel: a lift frees one control, and a cancel, a turn or hiding
   await hand.cancel();
   await holds({});
 
-  for (const upset of [() => page.setViewportSize(UPRIGHT), () => setHidden(true)]) {
+  for (const upset of [() => page.setViewportSize(UPRIGHT_PHONE.viewport), () => setHidden(true)]) {
     await holdBoth();
     await upset();
     await holds({});
     // The old fingers are still down, and must not come back with the next.
     await setHidden(false);
     await hand.put(3, "lb");
-    await holds({ buttons: BITS.lb });
+    await holds({ buttons: XINPUT.lb });
     await hand.liftAll();
   }
 });
@@ -161,10 +155,10 @@ scenario("a moved and resized layout presses nothing while edited, and is rememb
   await page.reload();
   assert.deepEqual(await boxOfA(), moved);
   await hand.put(1, "a");
-  await holds({ buttons: BITS.a });
+  await holds({ buttons: XINPUT.a });
   await hand.lift(1);
 
-  await page.setViewportSize(UPRIGHT);
+  await page.setViewportSize(UPRIGHT_PHONE.viewport);
   await choose(page, "Move and resize");
   assert.equal(await page.getByRole("slider", { name: "Size" }).inputValue(), "1");
   await page.screenshot({ path: outPath("touch/editor-upright.png") });
@@ -200,13 +194,13 @@ scenario("the tap for sound takes no seat, and the touch pad gives way to a phys
   // Had the tap taken seat 1, a later guest would get seat 2.
   const other = await browser.join(host.links.player);
   await setPad(other, { a: 1 });
-  await holds({ buttons: BITS.a });
+  await holds({ buttons: XINPUT.a });
   await hand.put(1, "y");
-  await host.waitForPad(2, { buttons: BITS.y });
+  await host.waitForPad(2, { buttons: XINPUT.y });
 
   await setPad(page, { x: 1 });
   await control(page, "a").waitFor({ state: "hidden" });
-  await host.waitForPad(2, { buttons: BITS.x });
+  await host.waitForPad(2, { buttons: XINPUT.x });
   await hand.lift(1);
   await unplugPad(page, 0);
   await control(page, "a").waitFor();

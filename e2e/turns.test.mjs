@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { endingMessage, PHONE, startChromium, waitForState } from "./rig/chromium.mjs";
-import { startHost } from "./rig/host.mjs";
+import { fixedPicture, startHost } from "./rig/host.mjs";
 import { AT_REST, setPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const TINY = ["--min-height", "180", "--max-height", "180", "--fps", "10", "--seats", "1"];
+const TINY = [...fixedPicture(180, 10), "--seats", "1"];
 
 /** Runs in the page: answers each "Ready?", and keeps a count of them. */
 function answerWhenAsked() {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startChromium } from "./rig/chromium.mjs";
+import { peerCount, startChromium } from "./rig/chromium.mjs";
 import { DESKTOP, MAGENTA, startDesktop, watchForMagenta } from "./rig/desktop.mjs";
 import { AT_REST, setPad, XINPUT } from "./rig/pad.mjs";
 import { lattice, pictureSize, waitForColours } from "./rig/pixels.mjs";
@@ -225,7 +225,7 @@ scenario("rights change mid-game, and hold after a reload", DESKTOP, async (scop
   await page.keyboard.press("KeyE");
   await logged(host.gameLog, "up e");
   assert.deepEqual(presses(host.gameLog()), ["down w", "down e"]);
-  assert.equal(await page.evaluate(() => window.peers.length), 1);
+  assert.equal(await peerCount(page), 1);
 });
 
 scenario(
@@ -267,7 +267,7 @@ scenario("the source changes while a guest watches and holds a key", DESKTOP, as
     sources.map(({ id }) => id).sort(),
     ["demo", "screen:1", `window:${other.window}`, `window:${game.window}`].sort(),
   );
-  const { api, token } = await host.waitFor({ event: "ready" });
+  const { api, token } = host.ready;
   for (const { id } of sources) {
     const reply = await fetch(`${api}/sources/${id}/thumbnail`, { headers: { Authorization: `Bearer ${token}` } });
     assert.equal(reply.headers.get("Content-Type"), "image/jpeg", `${id}: ${await reply.text()}`);

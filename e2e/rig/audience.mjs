@@ -1,7 +1,7 @@
 // What a viewer must be able to do, whichever SFU serves them.
 import assert from "node:assert/strict";
-import { PHONE, pageState, startChromium, waitForState } from "./chromium.mjs";
-import { startHost } from "./host.mjs";
+import { PHONE, pageState, peerCount, startChromium, waitForState } from "./chromium.mjs";
+import { fixedPicture, startHost } from "./host.mjs";
 import { AT_REST, setPad, XINPUT } from "./pad.mjs";
 import { outPath } from "./paths.mjs";
 import { lattice, pictureSize, waitForColours, waitForMotion } from "./pixels.mjs";
@@ -10,7 +10,7 @@ import { startScreen } from "./screen.mjs";
 import { startSound } from "./sound.mjs";
 import { eventually } from "./wait.mjs";
 
-export const TINY = ["--min-height", "180", "--max-height", "180", "--fps", "15", "--turn-length", "10m"];
+export const TINY = [...fixedPicture(180, 15), "--turn-length", "10m"];
 
 /** Runs in the page: from the first picture on, notes each moment at which there is none, or a black one. */
 function watchForBlack() {
@@ -129,7 +129,7 @@ export async function outliveTheSFU(scope, sfu) {
     assert.ok(Math.abs(width / height - 4 / 3) < 0.02, `the viewer's picture is ${width}x${height}`);
   });
   await show([viewer], [0, 0, 255]);
-  assert.deepEqual([await player.evaluate(() => window.peers.length), await pageState(player)], [1, "playing"]);
+  assert.deepEqual([await peerCount(player), await pageState(player)], [1, "playing"]);
   const counts = ["join", "leave", "away", "unplug"].map((event) => host.events({ event }).length);
   assert.deepEqual(counts, [2, 0, 0, 0]);
 }

@@ -21,6 +21,7 @@ const QUIET = [
 export const OFFLINE_ARGS = [...QUIET, ...ON_LOOPBACK];
 
 export const PHONE = { viewport: { width: 844, height: 390 }, hasTouch: true, isMobile: true };
+export const UPRIGHT_PHONE = { ...PHONE, viewport: { width: 390, height: 844 } };
 
 function recordPeers() {
   window.peers = [];
@@ -70,6 +71,9 @@ export async function startChromium(scope, { speakers, machine, autoplay = true 
 
   return { open, join, kill };
 }
+
+/** How many peer connections the page has made. With one, it has never reconnected. */
+export const peerCount = (page) => page.evaluate(() => window.peers.length);
 
 export const pageState = (page) => page.locator("body").getAttribute("data-state");
 

@@ -7,6 +7,10 @@ import { eventually } from "./wait.mjs";
 const matches = (event, wanted) =>
   Object.entries(wanted).every(([key, want]) => (typeof want === "function" ? want(event[key]) : event[key] === want));
 
+/** Flags that leave the ladder one size, which a loaded machine then cannot lower. */
+export const fixedPicture = (height, fps = 60) =>
+  ["--min-height", height, "--max-height", height, "--fps", fps].map(String);
+
 /**
  * Starts `passpad host` on loopback, unless given an address, and perhaps a `machine` of nat.mjs.
  * It sees no display and no sound server but those given.

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { startHost } from "./host.mjs";
+import { fixedPicture, startHost } from "./host.mjs";
 import { compile, run, start } from "./process.mjs";
 import { startScreen } from "./screen.mjs";
 import { eventually } from "./wait.mjs";
@@ -12,9 +12,8 @@ export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = 
   if (layout) await run("setxkbmap", [layout], { env: screen.env });
   const running = start(scope, await compile("menu.c"), [], screen.env);
   await eventually(() => assert.match(running.stderr, /ready/));
-  const flags = ["--allow", "pad,keyboard,mouse", "--fps", "15", "--preset", "ultrafast"];
-  const height = ["--min-height", String(maxHeight), "--max-height", String(maxHeight)];
-  const host = await startHost(scope, { screen, flags: [...flags, ...height] });
+  const flags = ["--allow", "pad,keyboard,mouse", "--preset", "ultrafast"];
+  const host = await startHost(scope, { screen, flags: [...flags, ...fixedPicture(maxHeight, 15)] });
 
   let seen = 0;
   const news = () => running.lines().slice(seen);

@@ -2,7 +2,10 @@
 const BUTTONS = "a b x y lb rb lt rt back start ls rs up down left right guide".split(" ");
 
 /** The bits of a pad event's `buttons`. */
-export const XINPUT = { up: 0x1, start: 0x10, lb: 0x100, a: 0x1000, b: 0x2000, x: 0x4000, y: 0x8000 };
+export const XINPUT = {
+  ...{ up: 0x1, down: 0x2, left: 0x4, right: 0x8, start: 0x10, back: 0x20, ls: 0x40, rs: 0x80 },
+  ...{ lb: 0x100, rb: 0x200, guide: 0x400, a: 0x1000, b: 0x2000, x: 0x4000, y: 0x8000 },
+};
 
 export const AT_REST = { buttons: 0, lt: 0, rt: 0, lx: 0, ly: 0, rx: 0, ry: 0 };
 

@@ -1,12 +1,12 @@
 // A host and its guests on machines of nat.mjs.
 import assert from "node:assert/strict";
 import { inboundStats, waitForState } from "./chromium.mjs";
-import { startHost } from "./host.mjs";
+import { fixedPicture, startHost } from "./host.mjs";
 import { setPad, XINPUT } from "./pad.mjs";
 import { eventually } from "./wait.mjs";
 
 export const PORT = 47800;
-const TINY = ["--max-height", "90", "--min-height", "90", "--fps", "10"];
+const TINY = fixedPicture(90, 10);
 
 /** Starts a host, and waits until its play link begins with `base`. */
 export async function startRemoteHost(scope, machine, { base = "", flags = [], picture = TINY, state } = {}) {

@@ -1,31 +1,14 @@
 // Real SFUs on loopback, with every other protocol and every outside server switched off.
 import assert from "node:assert/strict";
-import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import { freePorts } from "./ports.mjs";
 import { start } from "./process.mjs";
 import { eventually } from "./wait.mjs";
 
 const HERE = "127.0.0.1";
-
-/** Ports that are free for both TCP and UDP. An SFU keeps its own across a restart. */
-async function freePorts(count) {
-  const [ports, held] = [[], []];
-  while (ports.length < count) {
-    const [tcp, udp] = [createServer(), createSocket("udp4")];
-    held.push(tcp, udp);
-    await once(tcp.listen(0, HERE), "listening");
-    const { port } = tcp.address();
-    await once(udp.bind(port, HERE), "listening").then(
-      () => ports.push(port),
-      () => {},
-    );
-  }
-  await Promise.all(held.map((socket) => new Promise((done) => socket.close(done))));
-  return ports;
-}
 
 /** Starts a program, and waits until it listens. */
 async function serve(scope, port, name, args) {

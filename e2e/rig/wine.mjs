@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "./paths.mjs";
 import { start } from "./process.mjs";
 import { startScreen } from "./screen.mjs";
@@ -28,7 +29,7 @@ export async function startWine(scope, size = [640, 400]) {
   });
   while (holder.lines().length === 0) {
     assert.ok(!ended, holder.stderr);
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await sleep(50);
   }
   const env = JSON.parse(holder.lines()[0]);
 
