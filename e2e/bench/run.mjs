@@ -10,6 +10,7 @@ import { readChoices } from "./network/choices.mjs";
 import {
   buildBaseline,
   buildCrowd,
+  buildEncoder,
   buildHubLoad,
   buildStock,
   furnishNamespace,
@@ -68,6 +69,7 @@ try {
     await buildBaseline();
     if (request.suites.includes("network")) await buildStock();
     if (request.suites.includes("audience")) await buildCrowd();
+    if (request.suites.includes("picture")) await buildEncoder();
     if (request.suites.includes("hub")) await buildHubLoad();
     if (request.suites.includes("windows")) await buildWindows();
     process.exitCode = restartIsolated();

@@ -25,6 +25,19 @@ export const buildBaseline = () =>
 export const buildStock = () =>
   run("go", ["-C", ROOT, "build", "-buildvcs=false", "-tags", "extlib", "-o", cachePath("stock"), "./e2e/bench/stock"]);
 
+export const buildEncoder = () =>
+  run("go", [
+    "-C",
+    ROOT,
+    "build",
+    "-buildvcs=false",
+    "-tags",
+    "extlib",
+    "-o",
+    cachePath("encoder"),
+    "./e2e/bench/encoder",
+  ]);
+
 export const buildHubLoad = () =>
   run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("hubload"), "./agent/internal/hubload"]);
 

@@ -1,0 +1,59 @@
+// Encoder runs raw BGRX footage from a file through passpad's picture encoder, and writes the H.264 to another.
+package main
+
+import (
+	"errors"
+	"flag"
+	"io"
+	"log"
+	"os"
+
+	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/encode"
+)
+
+func main() {
+	var config encode.VideoConfig
+	flag.IntVar(&config.Width, "width", 1280, "the footage's width")
+	flag.IntVar(&config.Height, "height", 720, "the footage's height")
+	flag.IntVar(&config.FPS, "fps", 60, "frames a second")
+	flag.IntVar(&config.Bitrate, "bitrate", 6_000_000, "bits a second")
+	flag.IntVar(&config.Threads, "threads", 2, "slices encoded at once")
+	flag.StringVar(&config.Preset, "preset", "ultrafast", "x264's preset")
+	from, to := flag.String("in", "", "the footage"), flag.String("out", "", "where to write")
+	flag.Parse()
+	if err := encodeFile(config, *from, *to); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func encodeFile(config encode.VideoConfig, from, to string) error {
+	footage, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer footage.Close()
+	encoder, err := encode.NewH264(config)
+	if err != nil {
+		return err
+	}
+	defer encoder.Close()
+
+	frame := &capture.Frame{Width: config.Width, Height: config.Height, Stride: 4 * config.Width}
+	frame.Pix = make([]byte, frame.Stride*frame.Height)
+	var stream []byte
+	for {
+		if _, err := io.ReadFull(footage, frame.Pix); errors.Is(err, io.EOF) {
+			return os.WriteFile(to, stream, 0o600)
+		} else if err != nil {
+			return err
+		}
+		picture, err := encoder.Encode(frame, capture.Cursor{}, false)
+		if err != nil {
+			return err
+		}
+		for _, nal := range picture.NALs {
+			stream = append(append(stream, 0, 0, 0, 1), nal...)
+		}
+	}
+}
