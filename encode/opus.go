@@ -11,14 +11,15 @@ int32_t opus_encode(OpusEncoder *encoder, const int16_t *samples, int pairs, uns
 void opus_encoder_destroy(OpusEncoder *encoder);
 const char *opus_strerror(int error);
 
-enum { APPLICATION_RESTRICTED_LOWDELAY = 2051, SET_BITRATE_REQUEST = 4002 };
+enum { APPLICATION_RESTRICTED_LOWDELAY = 2051, SET_BITRATE = 4002, SET_COMPLEXITY = 4010 };
 
-static int set_bitrate(OpusEncoder *encoder, int32_t rate) { return opus_encoder_ctl(encoder, SET_BITRATE_REQUEST, rate); }
+static int control(OpusEncoder *encoder, int request, int32_t value) { return opus_encoder_ctl(encoder, request, value); }
 */
 import "C"
 
 import (
 	"fmt"
+	"slices"
 
 	// This links libopus. Its own encoder is fixed to voice mode, which cuts the bass.
 	_ "github.com/pion/mediadevices/pkg/codec/opus"
@@ -33,12 +34,16 @@ const (
 	minOpusBitrate = 6_000
 	maxOpusBitrate = 510_000
 	maxOpusPacket  = 1276
+	// silentPacket is the size of a packet that only says that its frame is silent.
+	silentPacket = 3
+	// opusComplexity is the least that has all of the low-delay mode's tools. More only searches harder.
+	opusComplexity = 5
 )
 
 // Opus encodes stereo sound in Opus's low-delay mode, which keeps the whole audible range.
 type Opus struct {
 	handle *C.OpusEncoder
-	packet []byte
+	packet []byte // the last one
 }
 
 // NewOpus opens an encoder for sound in capture's format.
@@ -49,6 +54,7 @@ func NewOpus(bitsPerSecond int) (*Opus, error) {
 		return nil, opusError(status)
 	}
 	o := &Opus{handle: handle, packet: make([]byte, maxOpusPacket)}
+	C.control(handle, C.SET_COMPLEXITY, opusComplexity) // refused only outside 0 to 10
 	if err := o.SetBitrate(bitsPerSecond); err != nil {
 		o.Close()
 		return nil, err
@@ -64,11 +70,15 @@ func (o *Opus) Encode(samples []int16) ([]byte, error) {
 	if len(samples) != OpusFrame*capture.Channels {
 		return nil, fmt.Errorf("an Opus frame takes %d samples, not %d", OpusFrame*capture.Channels, len(samples))
 	}
+	if len(o.packet) == silentPacket && !slices.ContainsFunc(samples, func(s int16) bool { return s != 0 }) {
+		return o.packet, nil // silence goes on, and the encoder would take as long over it as over music
+	}
 	size := C.opus_encode(o.handle, (*C.int16_t)(&samples[0]), OpusFrame, (*C.uchar)(&o.packet[0]), maxOpusPacket)
 	if size < 0 {
 		return nil, opusError(size)
 	}
-	return o.packet[:size], nil
+	o.packet = o.packet[:size]
+	return o.packet, nil
 }
 
 // SetBitrate takes effect from the next packet.
@@ -79,7 +89,7 @@ func (o *Opus) SetBitrate(bitsPerSecond int) error {
 	if err := checkBitrate("sound", bitsPerSecond, minOpusBitrate, maxOpusBitrate); err != nil {
 		return err
 	}
-	if status := C.set_bitrate(o.handle, C.int32_t(bitsPerSecond)); status < 0 {
+	if status := C.control(o.handle, C.SET_BITRATE, C.int32_t(bitsPerSecond)); status < 0 {
 		return opusError(status)
 	}
 	return nil

@@ -97,6 +97,22 @@ func TestOpusFollowsItsBitrate(t *testing.T) {
 	}
 }
 
+func TestOpusWakesFromSilenceAtOnce(t *testing.T) {
+	o, silence := openOpus(t), make([]int16, OpusFrame*capture.Channels)
+	click := make([]int16, len(silence))
+	click[len(click)/2+1] = toneLevel
+	for round := range 3 {
+		if packet, err := o.Encode(click); err != nil || len(packet) <= silentPacket {
+			t.Fatalf("click %d took %d bytes: %v", round, len(packet), err)
+		}
+		for n := range 100 {
+			if packet, err := o.Encode(silence); err != nil || n > 50 && len(packet) != silentPacket {
+				t.Fatalf("silent frame %d took %d bytes: %v", n, len(packet), err)
+			}
+		}
+	}
+}
+
 func TestOpusRefusesBadInput(t *testing.T) {
 	if _, err := NewOpus(0); err == nil {
 		t.Error("a bitrate of 0 was accepted")

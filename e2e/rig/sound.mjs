@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { run, start } from "./process.mjs";
@@ -41,7 +41,11 @@ export async function startSound(scope) {
     `module-null-sink sink_name=audio_output rate=${RATE} norewinds=1`,
   ];
   const args = ["-n", "--exit-idle-time=-1", "--disable-shm", ...modules.flatMap((module) => ["-L", module])];
+  // Browsers play at the server's default rate, not the output's. At 44.1 kHz they would resample for it to undo.
+  const config = join(home, "daemon.conf");
+  writeFileSync(config, `default-sample-rate = ${RATE}\n`);
   start(scope, "pulseaudio", args, {
+    PULSE_CONFIG: config,
     HOME: home,
     XDG_CONFIG_HOME: home,
     XDG_RUNTIME_DIR: home,

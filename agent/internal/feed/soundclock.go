@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -12,14 +13,18 @@ const (
 	blockSamples = encode.OpusFrame * capture.Channels
 	// Scheduling only ever makes sound late, so the least lateness in a window is the clock's own.
 	driftWindow = 2 * time.Second
-	// All in stereo pairs.
-	driftTolerance = capture.SampleRate * 5 / 1000
+	// All in stereo pairs. The tolerance is over half a frame, so that one correction does not call for its opposite.
+	driftTolerance = capture.SampleRate * 7 / 1000
 	pauseLength    = capture.SampleRate * 50 / 1000
 	longPause      = capture.SampleRate / 2
+	// A few spare pairs keep a frame from waiting when a resampler hands over a pair too few.
+	wantedSpare, maxSpare = 8, capture.SampleRate / 1000
 )
 
 // soundClock cuts sound into Opus frames, and keeps their positions in step with the host's clock, by which
 // pictures are stamped. A sound card 200 ppm off would otherwise part from the picture by 12 ms a minute.
+// Where sound comes a frame's length at a time, it also keeps its cuts at the source's, or the part of each
+// delivery that lies past a cut would wait 10 ms for the next.
 type soundClock struct {
 	epoch time.Time
 
@@ -29,6 +34,7 @@ type soundClock struct {
 
 	windowStart time.Time
 	leastLate   int64
+	leastSpare  int64 // pairs past the last cut
 	owed        int64 // pairs to add, or to drop if negative: one each frame
 }
 
@@ -49,13 +55,18 @@ func (c *soundClock) add(samples []int16, now time.Time, emit func(block []int16
 
 func (c *soundClock) compare(now time.Time) {
 	due := now.Sub(c.epoch).Microseconds() * capture.SampleRate / 1e6
-	late := due - c.next - int64(len(c.pending)/capture.Channels)
+	pairs := int64(len(c.pending) / capture.Channels)
+	late, spare := due-c.next-pairs, pairs%encode.OpusFrame
 	if !c.started || late > longPause {
 		c.next += late
-		c.started, c.windowStart, c.leastLate, c.owed = true, now, 0, 0
+		c.started, c.owed = true, 0
+		c.openWindow(now, 0, spare)
 		return
 	}
-	c.leastLate = min(c.leastLate, late)
+	if c.owed != 0 {
+		c.openWindow(now, late, spare)
+	}
+	c.leastLate, c.leastSpare = min(c.leastLate, late), min(c.leastSpare, spare)
 	if now.Sub(c.windowStart) < driftWindow {
 		return
 	}
@@ -63,10 +74,15 @@ func (c *soundClock) compare(now time.Time) {
 	case c.leastLate > pauseLength: // sound went missing, as at a change of device
 		c.next += c.leastLate
 		late -= c.leastLate
-	case max(c.leastLate, -c.leastLate) > driftTolerance:
-		c.owed = c.leastLate
+	case max(c.leastLate, -c.leastLate) > driftTolerance || c.leastSpare > maxSpare:
+		excess := c.leastSpare - wantedSpare
+		c.owed = encode.OpusFrame*int64(math.Round(float64(c.leastLate+excess)/encode.OpusFrame)) - excess
 	}
-	c.windowStart, c.leastLate = now, late
+	c.openWindow(now, late, spare)
+}
+
+func (c *soundClock) openWindow(now time.Time, late, spare int64) {
+	c.windowStart, c.leastLate, c.leastSpare = now, late, spare
 }
 
 // slip repeats or drops one pair, where the wave is flattest and the seam cannot be heard.

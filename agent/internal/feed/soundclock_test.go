@@ -58,3 +58,23 @@ func TestSoundResumesInStepAfterAPause(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSoundIsLeftWaitingOnceTheClockIsCorrected(t *testing.T) {
+	for _, shift := range []time.Duration{-37 * time.Millisecond, 0, 13 * time.Millisecond} {
+		epoch := time.Unix(1000, 0)
+		clock, now := soundClock{epoch: epoch}, epoch
+		var end time.Duration
+		clock.add(make([]int16, 700), now, nil)
+		for i := range 3000 {
+			if now = now.Add(10 * time.Millisecond); i == 1 {
+				now = now.Add(shift)
+			}
+			clock.add(make([]int16, 960), now, func(_ []int16, position uint32) {
+				end = time.Duration(position+480) * time.Second / capture.SampleRate
+			})
+		}
+		if off := now.Sub(epoch) - end; off.Abs() > 5*time.Millisecond || len(clock.pending) > 2*maxSpare {
+			t.Errorf("after a shift of %v the sound is off by %v, and %d samples wait", shift, off, len(clock.pending))
+		}
+	}
+}

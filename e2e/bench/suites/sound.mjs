@@ -10,8 +10,8 @@ import { watchCPU } from "../usage.mjs";
 export const title = "Sound: from the host's sound server to the guest's, beside the baseline";
 
 const STREAMERS = { passpad: startPasspad, baseline: startBaseline };
-/** Chromium's jitter buffer starts at 80 ms, and takes this long to find its level. */
-const WARMUP_MS = 5000;
+/** Chromium's jitter buffer starts at 80 ms, and takes this long to forget the bustle of its own start. */
+const WARMUP_MS = 15_000;
 
 async function trial(scope, seconds, startStreamer, isStill) {
   const stage = await startStage(scope);
