@@ -2,6 +2,7 @@ package agent
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -15,6 +16,8 @@ var (
 	encodersMetric = prometheus.NewDesc("passpad_encoders", "Picture encoders that guests are using.", nil, nil)
 	limitMetric    = prometheus.NewDesc("passpad_guest_limit",
 		"1 for what keeps the picture from being better, and 0 for the rest.", []string{"guest", "limit"}, nil)
+	ageMetric = prometheus.NewDesc("passpad_guest_frame_age_seconds_total",
+		"Time from the start of capture to the end of a stage, summed over the frames.", []string{"guest", "stage"}, nil)
 	droppedMetric = prometheus.NewDesc("passpad_guest_dropped_packets_total", "Input packets refused.", []string{"guest", "cause"}, nil)
 
 	// Each has a series at all times, so that a query sees a limit end.
@@ -69,6 +72,7 @@ func (roomCollector) Describe(out chan<- *prometheus.Desc) {
 	out <- guestsMetric
 	out <- encodersMetric
 	out <- limitMetric
+	out <- ageMetric
 	out <- droppedMetric
 	for _, metric := range streamMetrics {
 		out <- metric.desc
@@ -84,6 +88,10 @@ func (room roomCollector) Collect(out chan<- prometheus.Metric) {
 		feeds[guest.Stream.Feed] = true
 		for _, metric := range streamMetrics {
 			out <- prometheus.MustNewConstMetric(metric.desc, metric.kind, metric.read(guest.Stream), guest.ID)
+		}
+		a := guest.Stream.ages
+		for stage, age := range map[string]time.Duration{"captured": a.Grabbed, "converted": a.Converted, "encoded": a.Encoded, "sent": a.Sent} {
+			out <- prometheus.MustNewConstMetric(ageMetric, prometheus.CounterValue, age.Seconds(), guest.ID, stage)
 		}
 		d := guest.Dropped
 		for cause, count := range map[string]int{"malformed": d.Malformed, "flood": d.Flood, "foreign": d.Foreign, "forbidden": d.Forbidden} {

@@ -5,13 +5,16 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/passpad/passpad/agent/internal/send"
 )
 
 func TestMetricsFollowTheRoom(t *testing.T) {
 	room := Room{Guests: []Guest{
 		{ID: "a", Name: "a stranger", Stream: Stream{
 			Feed: 1, Width: 1280, Height: 720, FPS: 60, Bitrate: 4000, Limit: "network", Estimate: 5000, RoundTripMS: 30, QueueMS: 5, Loss: 0.02,
-			Bytes: 900, Frames: 80, Keyframes: 7, Resends: 6, Repairs: 5, Restarts: 4,
+			Bytes: 900, Frames: 80, Keyframes: 7, Resends: 6, Repairs: 5, Restarts: 4, ages: send.Ages{Grabbed: time.Second, Converted: 2 * time.Second, Encoded: 3 * time.Second, Sent: 4 * time.Second},
 		}},
 		{ID: "b", Stream: Stream{Feed: 1}},
 		{ID: "c", Stream: Stream{Feed: 5}},
@@ -32,6 +35,8 @@ func TestMetricsFollowTheRoom(t *testing.T) {
 		`guest_target_frames_per_second{guest="a"} 60`, `guest_target_bits_per_second{guest="a"} 4000`,
 		`guest_estimate_bits_per_second{guest="a"} 5000`, `guest_loss_ratio{guest="a"} 0.02`,
 		`guest_round_trip_seconds{guest="a"} 0.03`, `guest_queue_seconds{guest="a"} 0.005`,
+		`guest_frame_age_seconds_total{guest="a",stage="captured"} 1`, `guest_frame_age_seconds_total{guest="a",stage="converted"} 2`,
+		`guest_frame_age_seconds_total{guest="a",stage="encoded"} 3`, `guest_frame_age_seconds_total{guest="a",stage="sent"} 4`,
 		`guest_sent_bytes_total{guest="a"} 900`, `guest_frames_total{guest="a"} 80`, `guest_keyframes_total{guest="a"} 7`,
 		`guest_resent_packets_total{guest="a"} 6`, `guest_repair_packets_total{guest="a"} 5`, `guest_restarts_total{guest="a"} 4`,
 	} {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/feed"
+	"github.com/passpad/passpad/agent/internal/send"
 )
 
 // logInterval is how often each guest's figures are logged.
@@ -37,6 +38,8 @@ type Stream struct {
 	Resends   int `json:"resends"`
 	Repairs   int `json:"repairs"`
 	Restarts  int `json:"restarts"`
+
+	ages send.Ages
 }
 
 // subscription is nil while the guest is being sent nothing.
@@ -59,7 +62,7 @@ func streamOf(sub *feed.Subscription) Stream {
 		Feed: report.Feed, Width: report.Size.X, Height: report.Size.Y, FPS: report.FPS, Bitrate: report.Bitrate, Limit: string(report.Limit),
 		Estimate: link.Rate, RoundTripMS: milliseconds(link.RoundTrip), QueueMS: milliseconds(link.Queue), Loss: link.Loss,
 		Bytes: totals.Bytes, Frames: totals.Frames, Keyframes: totals.Keyframes,
-		Resends: totals.Resends, Repairs: totals.Repairs, Restarts: totals.Collapses,
+		Resends: totals.Resends, Repairs: totals.Repairs, Restarts: totals.Collapses, ages: totals.Ages,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/jfreymuth/pulse/proto"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // This does not use pion/mediadevices' microphone driver. Importing that opens the sound devices as any command
@@ -41,9 +42,9 @@ func recordMicrophone(ctx context.Context, device string, sink func([]int16)) er
 			}
 			sink(pairs)
 		case *proto.RecordStreamKilled:
-			wake(killed)
+			wake.Nudge(killed)
 		case *proto.SubscribeEvent:
-			wake(changed)
+			wake.Nudge(changed)
 		}
 	})
 	if err != nil {

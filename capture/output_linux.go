@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jfreymuth/pulse/proto"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -87,9 +88,9 @@ func (r *recorder) receive(message any) {
 		}
 	case *proto.RecordStreamKilled:
 		r.killed.Store(true)
-		wake(r.changed)
+		wake.Nudge(r.changed)
 	case *proto.SubscribeEvent:
-		wake(r.changed)
+		wake.Nudge(r.changed)
 	}
 }
 
@@ -98,13 +99,6 @@ func appendSamples(samples []int16, data []byte) []int16 {
 		samples = append(samples, int16(binary.LittleEndian.Uint16(pair)), int16(binary.LittleEndian.Uint16(pair[2:])))
 	}
 	return samples
-}
-
-func wake(changed chan<- struct{}) {
-	select {
-	case changed <- struct{}{}:
-	default:
-	}
 }
 
 func (r *recorder) followDefault() error {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jfreymuth/pulse/proto"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // recheckInterval is how often belongs is asked again, since its answer can change with no word from the server.
@@ -79,9 +80,9 @@ func (r *programRecorder) receive(message any) {
 		r.mixer.add(m.StreamIndex, r.samples, time.Now())
 	case *proto.RecordStreamKilled:
 		r.killed.Store(m.StreamIndex, true)
-		wake(r.changed)
+		wake.Nudge(r.changed)
 	case *proto.SubscribeEvent:
-		wake(r.changed)
+		wake.Nudge(r.changed)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"unsafe"
 
 	"github.com/passpad/passpad/capture"
 )
@@ -18,6 +19,11 @@ type plane struct {
 
 func (p plane) part(r image.Rectangle) plane {
 	return plane{p.pix[r.Min.Y*p.stride+r.Min.X:], p.stride, r.Dx(), r.Dy()}
+}
+
+// planeAt is a plane in C's memory.
+func planeAt(first *byte, stride, width, height int) plane {
+	return plane{unsafe.Slice(first, (height-1)*stride+width), stride, width, height}
 }
 
 // planes is an I420 picture: luma, then two chroma planes of half its width and height.

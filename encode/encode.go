@@ -4,7 +4,11 @@
 // An encoder belongs to one goroutine at a time.
 package encode
 
-import "github.com/passpad/passpad/capture"
+import (
+	"time"
+
+	"github.com/passpad/passpad/capture"
+)
 
 // VideoConfig is what a picture encoder is opened with. Only the bitrate can change afterwards.
 type VideoConfig struct {
@@ -34,9 +38,11 @@ type Video interface {
 // Picture is one encoded frame.
 type Picture struct {
 	// NALs are its NAL units without start codes, valid until the encoder's next call.
-	// A keyframe's begin with SPS and PPS.
+	// A keyframe's begin with SPS and PPS. There are none if the bitrate had no room for the frame.
 	NALs     [][]byte
 	Keyframe bool
-	// Quantizer is the frame's QP, from 0 (sharpest) to 51.
+	// Quantizer is the QP of the picture's most blurred part, from 0 (sharpest) to 51.
 	Quantizer int
+	// Converting is the part of the call that went on colour and size.
+	Converting time.Duration
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/passpad/passpad/capture"
 )
@@ -34,21 +35,13 @@ func Presets() []string {
 // option is an x264 setting, as its command line spells it.
 type option struct{ name, value string }
 
-// coded is what x264 made of one picture.
-type coded struct {
-	// units are its NAL units, each behind a four-byte length.
-	units    []byte
-	keyframe bool
-	// firstQP is the QP that the picture began with, and rateFactor the one that x264 says it came to.
-	firstQP, rateFactor float64
-}
-
 type h264 struct {
-	x264      *x264
-	converter converter
-	rate      rateControl
-	meter     qpMeter
-	nals      [][]byte
+	x264       *x264
+	converter  converter
+	forecaster forecaster
+	polisher   polisher
+	rate       rateControl
+	nals       [][]byte
 }
 
 // NewH264 opens a software encoder, built on x264.
@@ -56,12 +49,14 @@ func NewH264(config VideoConfig) (Video, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	rate := newRateControl(config.Bitrate, config.FPS, config.Width*config.Height)
-	library, err := openX264(config, x264Options(config), rate.plan())
+	library, err := openX264(config, x264Options(config))
 	if err != nil {
 		return nil, fmt.Errorf("open x264 at %dx%d: %w", config.Width, config.Height, err)
 	}
-	return &h264{x264: library, rate: rate}, nil
+	return &h264{
+		x264: library, forecaster: newForecaster(config.Width, config.Height),
+		polisher: newPolisher(config.Height), rate: newRateControl(config.Bitrate, config.FPS, config.Width*config.Height),
+	}, nil
 }
 
 func (c VideoConfig) check() error {
@@ -98,12 +93,11 @@ func x264Options(c VideoConfig) []option {
 		{"repeat-headers", "1"},
 		{"annexb", "0"}, // lengths, so that nobody searches for start codes
 
-		// These three make the rate factor a plain QP, which rateControl sets for each frame.
-		{"qcomp", "1"},
-		{"ipratio", "1"},
-		{"aq-mode", "0"},
-		{"qpmin", strconv.Itoa(sharpestQP)},
-		{"vbv-init", "1"}, // the first keyframe may use the whole buffer
+		// At a constant QP x264 does not look ahead. It takes each frame's own from rateControl, but only
+		// within the range that these ratios span: 20 either way.
+		{"qp", "31"},
+		{"ipratio", "10"},
+		{"pbratio", "10"},
 
 		// The source is sRGB, and both converters use the BT.601 matrix at limited range,
 		// with each chroma sample at the centre of its four pixels.
@@ -115,8 +109,7 @@ func x264Options(c VideoConfig) []option {
 	}
 }
 
-// level leaves room for the bitrate to rise. x264 would pick a level to fit the opening bitrate,
-// and hold every later frame to that level's largest size.
+// level allows for the bitrate, which x264 is not told.
 func level(c VideoConfig) string {
 	blocks := ((c.Width + 15) / 16) * ((c.Height + 15) / 16)
 	for _, l := range []struct {
@@ -139,18 +132,74 @@ func (e *h264) Encode(frame *capture.Frame, cursor capture.Cursor, keyframe bool
 	if e.x264 == nil {
 		return Picture{}, errClosed
 	}
+	keyframe = keyframe || !e.rate.begun
+	if e.rate.starved() && !keyframe {
+		e.rate.spend(0)
+		return Picture{Quantizer: coarsestQP}, nil
+	}
+	began := time.Now()
 	if err := e.converter.convert(e.x264.input, frame, cursor); err != nil {
 		return Picture{}, err
 	}
-	plan := e.rate.plan()
-	out, err := e.x264.encode(plan, keyframe)
-	if err != nil {
+	picture, code := Picture{Keyframe: keyframe, Converting: time.Since(began)}, e.codeMoving
+	switch {
+	case keyframe:
+		code = e.codeKeyframe
+		e.polisher.lookAway()
+	case !e.rate.idle():
+		e.polisher.lookAway()
+	case e.polisher.rests(e.x264.input):
+		code = e.codeResting
+	}
+	var err error
+	if picture.Quantizer, err = code(); err != nil {
 		return Picture{}, err
 	}
-	bytes := e.split(out.units)
-	qp := e.meter.read(out, float64(plan.qp))
-	e.rate.record(8*bytes, qp, out.keyframe)
-	return Picture{NALs: e.nals, Keyframe: out.keyframe, Quantizer: min(int(math.Round(qp)), coarsestQP)}, nil
+	picture.NALs = e.nals
+	return picture, nil
+}
+
+// codeKeyframe tries again if it overruns, which a frame that refers to no other can do.
+func (e *h264) codeKeyframe() (qp int, err error) {
+	const tries = 3
+	forecast := e.forecaster.look(e.x264.input.y, plane{}, allRows)
+	qp = e.rate.fit(e.rate.steadyQP(), &forecast, false)
+	for try := 1; ; try++ {
+		bits, err := e.code(qp, true)
+		over := bits / e.rate.room()
+		if err != nil || over <= 1 || try == tries || qp == coarsestQP {
+			e.rate.spend(bits)
+			e.polisher.reset(qp)
+			return qp, err
+		}
+		qp = min(qp+1+int(10*math.Log2(over)), coarsestQP)
+	}
+}
+
+func (e *h264) codeMoving() (qp int, err error) {
+	forecast := e.forecaster.look(e.x264.input.y, e.x264.shown.luma, allRows)
+	qp = e.rate.fit(e.rate.steadyQP(), &forecast, true)
+	bits, err := e.code(qp, false)
+	e.rate.spend(bits)
+	e.rate.learn(bits, &forecast, qp)
+	e.polisher.reset(qp)
+	return qp, err
+}
+
+// codeResting leaves the steady QP as it is, for when the picture moves again.
+func (e *h264) codeResting() (qp int, err error) {
+	e.polisher.veil(e.x264.input, e.x264.shown)
+	forecast := e.forecaster.look(e.x264.input.y, e.x264.shown.luma, e.polisher.isOpen)
+	qp = e.rate.fit(sharpestQP, &forecast, false)
+	bits, err := e.code(qp, false)
+	e.rate.spend(bits)
+	return e.polisher.coded(qp, bits/e.rate.share), err
+}
+
+// code encodes x264's input into e.nals, and returns their size in bits.
+func (e *h264) code(qp int, keyframe bool) (float64, error) {
+	units, err := e.x264.encode(qp, keyframe)
+	return float64(8 * e.split(units)), err
 }
 
 // split fills e.nals and returns their size. It drops the SEI in which x264 lists its settings.

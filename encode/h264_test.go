@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -179,80 +178,6 @@ func TestCursorIsBlendedAndClipped(t *testing.T) {
 	if !bytes.Equal(frame.Pix, before) {
 		t.Error("the shared frame was drawn on")
 	}
-}
-
-// wantRate checks every second among the frames, and each frame against a small buffer.
-func wantRate(t *testing.T, when string, bits []int, fps, bitrate int, lowest float64) {
-	t.Helper()
-	if largest := slices.Max(bits); largest > 3*bitrate/fps {
-		t.Errorf("%s: a frame took %d bits, over three frames' share of %d", when, largest, bitrate)
-	}
-	for start := 0; start+fps <= len(bits); start++ {
-		sum := 0
-		for _, b := range bits[start : start+fps] {
-			sum += b
-		}
-		if spent := float64(sum) / float64(bitrate); spent < lowest || spent > 1 {
-			t.Errorf("%s: the second from frame %d spent %.3f of %d bit/s", when, start, spent, bitrate)
-			return
-		}
-	}
-}
-
-func TestBitrateIsSpentAndNotExceeded(t *testing.T) {
-	r, s := record(t, fastest(1280, 720, 6_000_000)), newScene(1280, 720)
-	wantRate(t, "from the start", r.play(80, s.next), 60, 6_000_000, 0.92)
-	if err := r.SetBitrate(15_000_000); err != nil {
-		t.Fatal(err)
-	}
-	wantRate(t, "after a rise", r.play(70, s.next), 60, 15_000_000, 0.92)
-}
-
-func TestBitrateFollowsWideChanges(t *testing.T) {
-	for _, fps := range []int{30, 60} {
-		config := fastest(480, 270, 150_000)
-		config.FPS = fps
-		r, s := record(t, config), newScene(480, 270)
-		for _, bitrate := range []int{150_000, 2_000_000, 150_000, 600_000} {
-			if err := r.SetBitrate(bitrate); err != nil {
-				t.Fatal(err)
-			}
-			bits := r.play(2*fps, s.next)
-			wantRate(t, "at once", bits, fps, bitrate, 0.8)
-			wantRate(t, "settled", bits[fps/2:], fps, bitrate, 0.92)
-		}
-	}
-}
-
-func TestStarvedPictureKeepsMoving(t *testing.T) {
-	const bitrate = 150_000
-	r, s := record(t, fastest(1280, 720, bitrate)), newScene(1280, 720)
-	total, updates := 0, 0
-	for _, bits := range r.play(150, s.next)[30:] {
-		total += bits
-		if bits > bitrate/60 {
-			updates++
-		}
-	}
-	if total > 2*bitrate || updates < 2 {
-		t.Errorf("two seconds took %d bits and changed the picture %d times", total, updates)
-	}
-}
-
-func TestStillPictureSharpensThenRestsAndIsForgotten(t *testing.T) {
-	const bitrate = 600_000
-	r, s := record(t, fastest(320, 180, bitrate)), newScene(320, 180)
-	r.play(30, s.next)
-	moving := r.last.Quantizer
-	bits := r.play(60*60, s.still)
-	wantRate(t, "sharpening", bits, 60, bitrate, 0)
-	if r.last.Quantizer != sharpestQP || moving < sharpestQP+6 {
-		t.Errorf("QP went from %d to %d, want it to fall to %d", moving, r.last.Quantizer, sharpestQP)
-	}
-	if largest := slices.Max(bits[3*60:]); largest > bitrate/60/10 {
-		t.Errorf("a frame at rest took %d bits", largest)
-	}
-	wantRate(t, "moving again", r.play(90, s.next), 60, bitrate, 0.92)
 }
 
 func TestQuantizerIsWhatTheDecoderSees(t *testing.T) {

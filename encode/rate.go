@@ -6,6 +6,8 @@ const (
 	// sharpestQP is where sharpening stops, so that a still picture comes to cost almost nothing.
 	sharpestQP = 12
 	coarsestQP = 51
+	// Past wornQP a frame is mostly motion and headers, and grows again as the picture that it refers to gets worse.
+	wornQP = 42
 	// usualQP is what usualBitsPerPixel buys in a moving game, from which the first frame's QP is guessed.
 	usualQP, usualBitsPerPixel = 26, 0.1
 
@@ -14,37 +16,39 @@ const (
 	qpPerDoubling = 2.0
 	// qpPerRateDoubling is the first guess at how far QP moves when the bitrate doubles or halves.
 	qpPerRateDoubling = 4.0
-	// maxSharpening bounds the fall of a fine QP in a frame. x264 foresees a frame's cost from how much the
-	// source has changed, so it is blind to the cost of sharpening.
+	// maxSharpening bounds the fall of a fine QP in a frame, which spreads the cost of sharpening.
 	maxSharpening = 2.0
-	// maxLead is how far the QP asked for may stay below the one that x264 last used.
+	// maxLead is how far the QP asked for may stay below the one that the last frame needed.
 	maxLead = 6.0
+	// forecastTrust is the part of the buffer that a frame may be forecast to take.
+	forecastTrust = 0.9
+	// unforeseen is how much more than its forecast a frame may take: colour and motion are not counted.
+	unforeseen = 1.5
+	// maxSpill is in shares, and spillMemory what is left of a spill after each frame.
+	maxSpill, spillMemory = 2.0, 0.95
 )
 
-// ratePlan is what x264 is told before each frame.
-type ratePlan struct {
-	// qp is where the frame starts. x264 raises it, row by row if need be, to stay within the buffer.
-	qp float32
-	// qpLimit is how far x264 may raise it. Past 51 it discards detail, and in the end repeats the last picture.
-	qpLimit                   float32
-	kbitPerSecond, bufferKbit int32
-}
-
-// rateControl picks each frame's QP so that the bitrate is really spent, and leaves it to x264's VBV to
-// stop a frame that turns out too large. x264's own average-bitrate mode underspends with so small a
-// buffer, and remembers still periods. This remembers only a QP and the level of the buffer.
+// rateControl is the stream's VBV. It picks each frame's QP from the last frame's size, so that the bitrate is really
+// spent, and raises it for a frame that is forecast to overrun the buffer. x264's own control underspends with so
+// small a buffer, remembers still periods, and is slow.
 type rateControl struct {
 	fps float64
 	// slack is how many frames' shares the buffer holds beyond one.
 	slack float64
 	// share is what each frame adds to the buffer, and saved what is left there for the next, in bits.
 	share, saved float64
-	qp           float64
-	usualShare   float64
-	begun        bool
-	// starved is what x264 has left unspent while repeating pictures, and rescue the size of the last
-	// frame that was forced through to end that, in bits.
-	starved, rescue float64
+	// spilled is what a full buffer has lately had no room for. One step sharper can cost a grainy picture more than
+	// the whole buffer, once, and this pays for it.
+	spilled    float64
+	qp         float64
+	usualShare float64
+	begun      bool
+	// last is the last frame that was predicted and coded whole.
+	last struct {
+		bits     float64
+		qp       int
+		forecast forecast
+	}
 }
 
 func newRateControl(bitsPerSecond, fps, pixels int) rateControl {
@@ -56,63 +60,74 @@ func newRateControl(bitsPerSecond, fps, pixels int) rateControl {
 
 func (r *rateControl) setBitrate(bitsPerSecond int) {
 	// The worst second spends its shares and empties a full buffer too. A little more is held back
-	// because x264 can overrun the buffer in a frame's last rows.
+	// because a forecast can be wrong.
 	share := 0.99 * float64(bitsPerSecond) / (r.fps + r.slack)
 	if r.begun {
-		r.qp = clamp(r.qp-qpPerRateDoubling*math.Log2(share/r.share), sharpestQP, coarsestQP)
+		r.qp = clamp(r.qp-qpPerRateDoubling*math.Log2(share/r.share), sharpestQP, wornQP)
 	} else {
-		r.qp = clamp(usualQP-qpPerRateDoubling*math.Log2(share/r.usualShare), sharpestQP, coarsestQP)
-		r.saved = r.slack * share
+		r.qp = clamp(usualQP-qpPerRateDoubling*math.Log2(share/r.usualShare), sharpestQP, wornQP)
+		r.saved, r.last.bits = r.slack*share, share
 	}
 	r.share = share
 	r.saved = min(r.saved, r.slack*share)
 }
 
-func (r *rateControl) plan() ratePlan {
-	// x264 forgives an overrun, so the debt is taken out of the frames that follow.
-	share := r.share + max(min(r.saved, 0), -r.share/2)
-	qp, limit := r.qp, r.qp // x264 reads a limit that leaves no room as none
-	if r.rescuing() {
-		qp, limit = min(qp, coarsestQP-1), coarsestQP
+// room is what the next frame may take. Debt is taken out of the frames that follow it.
+func (r *rateControl) room() float64 { return max(r.share+r.saved, r.share/2) }
+
+// fit returns the lowest QP, from wanted up, at which a frame is expected to fit.
+func (r *rateControl) fit(wanted int, bits *forecast, likeTheLast bool) int {
+	for qp := wanted; qp < coarsestQP; qp++ {
+		expected, room := unforeseen*bits[qp], forecastTrust*r.room()
+		if likeTheLast {
+			// The last frame's forecast was off by about as much. What the last picture lacked may be of any kind.
+			known := min(bits[qp], r.last.forecast[qp])
+			sharpening := known - r.last.forecast[r.last.qp]
+			expected = max(0, r.last.bits+sharpening) + unforeseen*(bits[qp]-known)
+			if qp == r.last.qp-1 {
+				room += clamp(sharpening, 0, r.spilled)
+			}
+		}
+		if expected <= room || bits[qp] <= r.share/8 {
+			return qp
+		}
 	}
-	return ratePlan{
-		qp:            float32(qp),
-		qpLimit:       float32(limit),
-		kbitPerSecond: int32(share * r.fps / 1000),
-		bufferKbit:    int32(math.Ceil(share * (1 + r.slack) / 1000)),
+	return coarsestQP
+}
+
+func (r *rateControl) steadyQP() int { return int(math.Round(r.qp)) }
+
+// starved reports that no QP is coarse enough for the bitrate, so that a frame must be left out.
+func (r *rateControl) starved() bool {
+	return r.saved < -r.share*maxSpill || r.saved < -r.share/2 && r.qp == wornQP
+}
+
+// idle reports that the last predicted frame had next to nothing to say, and that there are bits to spend.
+func (r *rateControl) idle() bool { return r.last.bits < r.share/4 && r.saved >= 0 }
+
+// spend takes a frame's size from the buffer.
+func (r *rateControl) spend(bits float64) {
+	r.begun = true
+	// Debt is bounded too: a picture that cannot fit at any QP must not starve those after it for long.
+	saved := r.saved + r.share - bits
+	r.saved = clamp(saved, -r.share*r.fps/2, r.slack*r.share)
+	r.spilled = min(spillMemory*r.spilled+max(0, saved-r.saved), maxSpill*r.share)
+	if r.saved < 0 {
+		r.spilled = 0
 	}
 }
 
-// rescuing reports whether the next frame must show something, though it overruns the buffer. At a bitrate
-// far too low for the picture, x264 would repeat one picture for good; this makes it a low frame rate.
-func (r *rateControl) rescuing() bool { return r.starved > max(2*r.rescue, r.share*r.fps/4) }
-
-// record takes a frame's size, and the QP at which x264 really coded it.
-func (r *rateControl) record(bits int, qp float64, keyframe bool) {
-	r.begun = true
-	switch {
-	case r.rescuing():
-		r.starved, r.rescue = 0, float64(bits)
-	case qp > coarsestQP && float64(bits) < r.share/2:
-		r.starved += r.share - float64(bits)
-	default:
-		r.starved = 0
-	}
-	full := r.slack * r.share
-	// Debt is bounded too: a picture that cannot fit at any QP must not starve those after it for long.
-	r.saved = clamp(r.saved+r.share-float64(bits), -r.share*r.fps/3, full)
-	if keyframe {
-		return // its size says nothing about predicted frames
-	}
+// learn takes a predicted frame's size, forecast and QP, once it is spent.
+func (r *rateControl) learn(bits float64, forecast *forecast, qp int) {
+	r.last.bits, r.last.forecast, r.last.qp = bits, *forecast, qp
 	// Aim for a buffer that is part full: savings beyond a full one are lost, and an empty one blurs.
-	wanted := r.share + max(r.saved-0.6*full, -r.share)/3
-	next := r.qp + max(qpPerDoubling*math.Log2(float64(bits)/wanted), -max(maxSharpening, (r.qp-usualQP)/3))
-	if float64(bits) > r.share/2 {
-		// x264 often raises some rows a little, and following that would ratchet the QP up.
-		// A wide gap means a harder scene.
-		next = max(next, qp-maxLead)
+	wanted := r.share + max(r.saved-0.6*r.slack*r.share, -r.share)/3
+	next := r.qp + max(qpPerDoubling*math.Log2(bits/wanted), -max(maxSharpening, (r.qp-usualQP)/3))
+	if bits > r.share/2 {
+		// One frame that needed a little more says little. A wide gap means a harder scene.
+		next = max(next, float64(qp)-maxLead)
 	}
-	r.qp = clamp(next, sharpestQP, coarsestQP)
+	r.qp = clamp(next, sharpestQP, wornQP)
 }
 
 func clamp(v, lowest, highest float64) float64 { return min(max(v, lowest), highest) }

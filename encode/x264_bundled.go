@@ -17,6 +17,7 @@ const Tuned = false
 type x264 struct {
 	// input is the picture that the next encode reads.
 	input  planes
+	shown  decoded
 	handle *x264c.T
 	c      *x264Args
 }
@@ -29,13 +30,12 @@ type x264Args struct {
 	count   int32
 }
 
-func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error) {
+func openX264(config VideoConfig, options []option) (*x264, error) {
 	c := new(x264Args)
 	if x264c.ParamDefaultPreset(&c.param, config.Preset, "zerolatency") < 0 {
 		return nil, errors.New("preset refused")
 	}
 	c.param.IWidth, c.param.IHeight = int32(config.Width), int32(config.Height)
-	c.follow(plan)
 	for _, o := range options {
 		if x264c.ParamParse(&c.param, o.name, o.value) < 0 {
 			return nil, fmt.Errorf("%s=%s refused", o.name, o.value)
@@ -52,24 +52,14 @@ func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error
 		x264c.PictureClean(&c.in)
 		return nil, errors.New("settings refused")
 	}
-	x264c.EncoderParameters(handle, &c.param)
 	pixels := unsafe.Slice((*byte)(c.in.Img.Plane[0]), planesSize(config.Width, config.Height))
 	return &x264{input: planesOver(pixels, config.Width, config.Height), handle: handle, c: c}, nil
 }
 
-func (c *x264Args) follow(plan ratePlan) {
-	c.param.Rc.FRfConstant = plan.qp
-	c.param.Rc.FRfConstantMax = plan.qpLimit
-	c.param.Rc.IVbvMaxBitrate = plan.kbitPerSecond
-	c.param.Rc.IVbvBufferSize = plan.bufferKbit
-}
-
-func (x *x264) encode(plan ratePlan, keyframe bool) (coded, error) {
+// encode returns NAL units, each behind a four-byte length.
+func (x *x264) encode(qp int, keyframe bool) ([]byte, error) {
 	c := x.c
-	c.follow(plan)
-	if x264c.EncoderReconfig(x.handle, &c.param) < 0 {
-		return coded{}, errors.New("x264 refused the bitrate")
-	}
+	c.in.IQpplus1 = int32(qp + 1)
 	c.in.IPts++
 	c.in.IType = x264c.TypeAuto
 	if keyframe {
@@ -77,14 +67,14 @@ func (x *x264) encode(plan ratePlan, keyframe bool) (coded, error) {
 	}
 	size := x264c.EncoderEncode(x.handle, c.nals[:], &c.count, &c.in, &c.out)
 	if size <= 0 {
-		return coded{}, errors.New("x264 could not encode the frame")
+		return nil, errors.New("x264 could not encode the frame")
 	}
-	return coded{
-		units:      unsafe.Slice((*byte)(c.nals[0].PPayload), size),
-		keyframe:   c.out.BKeyframe != 0,
-		firstQP:    float64(c.out.IQpplus1 - 1),
-		rateFactor: float64(c.out.Prop.FCrfAvg),
-	}, nil
+	width, height := x.input.y.width, x.input.y.height
+	x.shown = decoded{
+		planeAt((*byte)(c.out.Img.Plane[0]), int(c.out.Img.IStride[0]), width, height),
+		planeAt((*byte)(c.out.Img.Plane[1]), int(c.out.Img.IStride[1]), width, height/2),
+	}
+	return unsafe.Slice((*byte)(c.nals[0].PPayload), size), nil
 }
 
 func (x *x264) close() {

@@ -29,6 +29,7 @@ const Tuned = true
 type x264 struct {
 	// input is the picture that the next encode reads.
 	input  planes
+	shown  decoded
 	handle *C.x264_t
 	c      *x264Args
 }
@@ -45,13 +46,12 @@ func cString(s string) *C.char {
 	return (*C.char)(unsafe.Pointer(unsafe.SliceData([]byte(s + "\x00"))))
 }
 
-func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error) {
+func openX264(config VideoConfig, options []option) (*x264, error) {
 	c := new(x264Args)
 	if C.x264_param_default_preset(&c.param, cString(config.Preset), cString("zerolatency")) < 0 {
 		return nil, errors.New("preset refused")
 	}
 	c.param.i_width, c.param.i_height = C.int(config.Width), C.int(config.Height)
-	c.follow(plan)
 	for _, o := range options {
 		if C.x264_param_parse(&c.param, cString(o.name), cString(o.value)) < 0 {
 			return nil, fmt.Errorf("%s=%s refused", o.name, o.value)
@@ -68,24 +68,14 @@ func openX264(config VideoConfig, options []option, plan ratePlan) (*x264, error
 		C.x264_picture_clean(&c.in)
 		return nil, errors.New("settings refused")
 	}
-	C.x264_encoder_parameters(handle, &c.param)
 	pixels := unsafe.Slice((*byte)(c.in.img.plane[0]), planesSize(config.Width, config.Height))
 	return &x264{input: planesOver(pixels, config.Width, config.Height), handle: handle, c: c}, nil
 }
 
-func (c *x264Args) follow(plan ratePlan) {
-	c.param.rc.f_rf_constant = C.float(plan.qp)
-	c.param.rc.f_rf_constant_max = C.float(plan.qpLimit)
-	c.param.rc.i_vbv_max_bitrate = C.int(plan.kbitPerSecond)
-	c.param.rc.i_vbv_buffer_size = C.int(plan.bufferKbit)
-}
-
-func (x *x264) encode(plan ratePlan, keyframe bool) (coded, error) {
+// encode returns NAL units, each behind a four-byte length.
+func (x *x264) encode(qp int, keyframe bool) ([]byte, error) {
 	c := x.c
-	c.follow(plan)
-	if C.x264_encoder_reconfig(x.handle, &c.param) < 0 {
-		return coded{}, errors.New("x264 refused the bitrate")
-	}
+	c.in.i_qpplus1 = C.int(qp + 1)
 	c.in.i_pts++
 	c.in.i_type = C.X264_TYPE_AUTO
 	if keyframe {
@@ -93,14 +83,14 @@ func (x *x264) encode(plan ratePlan, keyframe bool) (coded, error) {
 	}
 	size := C.x264_encoder_encode(x.handle, &c.nals, &c.count, &c.in, &c.out)
 	if size <= 0 {
-		return coded{}, errors.New("x264 could not encode the frame")
+		return nil, errors.New("x264 could not encode the frame")
 	}
-	return coded{
-		units:      unsafe.Slice((*byte)(c.nals.p_payload), size),
-		keyframe:   c.out.b_keyframe != 0,
-		firstQP:    float64(c.out.i_qpplus1 - 1),
-		rateFactor: float64(c.out.prop.f_crf_avg),
-	}, nil
+	width, height := x.input.y.width, x.input.y.height
+	x.shown = decoded{
+		planeAt((*byte)(c.out.img.plane[0]), int(c.out.img.i_stride[0]), width, height),
+		planeAt((*byte)(c.out.img.plane[1]), int(c.out.img.i_stride[1]), width, height/2),
+	}
+	return unsafe.Slice((*byte)(c.nals.p_payload), size), nil
 }
 
 func (x *x264) close() {

@@ -14,7 +14,11 @@ const (
 )
 
 // change is what has happened since a feed's last frame.
-type change struct{ frame, cursor bool }
+type change struct {
+	frame, cursor bool
+	// arrived is when capture handed over the new frame.
+	arrived time.Time
+}
 
 // cadence says when a feed encodes.
 type cadence struct {
@@ -24,6 +28,7 @@ type cadence struct {
 
 	lastEncode, lastFrame, lastKeyframe time.Time
 	slot                                time.Time // of the next frame, while the feed is slower than capture
+	passedOver                          time.Time // when the frame arrived that is being left for a fresher one
 	keyframeWanted, sharp               bool
 	repeats                             int
 }
@@ -31,6 +36,9 @@ type cadence struct {
 // due returns when to encode next, which may be past.
 func (c *cadence) due(changed change, now time.Time) time.Time {
 	if changed.frame {
+		if c.passesOver(changed.arrived, now) {
+			return changed.arrived.Add(2 * c.captured) // unless the next one comes
+		}
 		if c.interval <= c.captured || now.After(c.slot.Add(-c.captured/2)) {
 			return time.Time{}
 		}
@@ -49,6 +57,16 @@ func (c *cadence) due(changed change, now time.Time) time.Time {
 		return keyframe
 	}
 	return due
+}
+
+// passesOver reports whether to wait for a fresher frame than this, which lay waiting for a busy processor.
+// Encoding it would make the next one as late, and so on for good. The one after it is taken, late or not.
+func (c *cadence) passesOver(arrived, now time.Time) bool {
+	takesAll, nearlyKeepsUp := c.interval <= c.captured, now.Sub(c.lastFrame) < c.captured*3/2
+	if takesAll && nearlyKeepsUp && c.passedOver.IsZero() && now.Sub(arrived) > c.captured/2 {
+		c.passedOver = arrived
+	}
+	return arrived.Equal(c.passedOver)
 }
 
 // stretch is the most frames' bits that one frame may save up. Its packets take as many intervals to cross a
@@ -83,7 +101,7 @@ func (c *cadence) encoded(changed change, keyframe bool, quantizer int, now time
 	}
 	c.repeats++
 	if changed.frame {
-		c.lastFrame, c.repeats = now, 0
+		c.lastFrame, c.repeats, c.passedOver = now, 0, time.Time{}
 	}
 	if keyframe {
 		c.lastKeyframe, c.keyframeWanted, c.repeats = now, false, 0

@@ -8,6 +8,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/send"
 	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const maxThreads = 4
@@ -66,7 +67,7 @@ func (f *feed) instruct(o order) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.keyframe || o.source != f.order.source || o.size != f.order.size {
-		nudge(f.wake)
+		wake.Nudge(f.wake)
 	}
 	f.order = o
 }
@@ -134,7 +135,7 @@ func (f *feed) step(shot shot, o order) (time.Duration, error) {
 		return time.Hour, nil // an order for the new size is on its way
 	}
 	f.cadence.interval, f.cadence.shared, f.cadence.still = time.Second/time.Duration(o.fps), o.shared, o.still
-	changed := change{frame: shot.frames != f.seen.frames, cursor: shot.cursors != f.seen.cursors}
+	changed := change{frame: shot.frames != f.seen.frames, cursor: shot.cursors != f.seen.cursors, arrived: shot.arrived}
 	now := time.Now()
 	if due := f.cadence.due(changed, now); due.After(now) {
 		return due.Sub(now), nil
@@ -153,22 +154,30 @@ func (f *feed) encode(shot shot, changed change, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	took := time.Since(now)
-	picture := send.Picture{Payloads: send.Cut(encoded.NALs), Keyframe: encoded.Keyframe, Captured: now}
-	if changed.frame && now.Sub(shot.frame.Captured) < firstRepeat {
-		picture.Captured = shot.frame.Captured
-	}
-	for _, sub := range f.audience() {
-		sub.offer(f, picture)
-	}
-	if changed.frame && !encoded.Keyframe && !f.cadence.still {
-		f.presets.observe(took, now)
-		f.timed(image.Pt(f.opened.Width, f.opened.Height), took)
+	if len(encoded.NALs) > 0 {
+		f.deliver(encoded, shot, changed, now)
 	}
 	f.seen = shot
 	f.cadence.encoded(changed, encoded.Keyframe, encoded.Quantizer, now)
 	f.outage.end()
 	return nil
+}
+
+func (f *feed) deliver(encoded encode.Picture, shot shot, changed change, began time.Time) {
+	took := time.Since(began)
+	picture := send.Picture{Payloads: send.Cut(encoded.NALs), Keyframe: encoded.Keyframe, Captured: began}
+	if changed.frame && began.Sub(shot.frame.Captured) < firstRepeat {
+		picture.Captured = shot.frame.Captured
+	}
+	grabbed := began.Sub(picture.Captured)
+	picture.Ages = send.Ages{Grabbed: grabbed, Converted: grabbed + encoded.Converting, Encoded: grabbed + took}
+	for _, sub := range f.audience() {
+		sub.offer(f, picture)
+	}
+	if changed.frame && !encoded.Keyframe && !f.cadence.still {
+		f.presets.observe(took, began)
+		f.timed(image.Pt(f.opened.Width, f.opened.Height), took)
+	}
 }
 
 // prepare sets the next frame's bitrate. A new size, frame rate or preset takes a new encoder.
@@ -178,7 +187,7 @@ func (f *feed) prepare(o order, now time.Time) (err error) {
 	quarters := f.pace.quarters(f.cadence.interval, f.cadence.stretch())
 	want := encode.VideoConfig{
 		Width: o.size.X, Height: o.size.Y, FPS: o.fps, Bitrate: f.cfg.MaxBitrate, Preset: f.cfg.Preset,
-		Threads: min(max(1, f.cfg.Cores/2), maxThreads), // the game needs the rest
+		Threads: min(max(1, f.cfg.Cores), maxThreads),
 	}
 	if want.Preset == AutoPreset {
 		if want.Height > f.opened.Height {

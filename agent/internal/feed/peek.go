@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/image/draw"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -19,7 +21,7 @@ func (s *Studio) WarmUp() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.lastPeek = time.Now()
-	nudge(s.changed)
+	wake.Nudge(s.changed)
 }
 
 // Peek returns what guests see now, at no more than a width. It starts capture if need be, but no encoder.

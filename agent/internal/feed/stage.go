@@ -8,6 +8,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/capture"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // shot is what is showing. The counts tell a feed what has changed since it last looked.
@@ -15,6 +16,7 @@ type shot struct {
 	frame           *capture.Frame
 	cursor          capture.Cursor
 	frames, cursors int
+	arrived         time.Time
 }
 
 func (s shot) size() image.Point { return image.Pt(s.frame.Width, s.frame.Height) }
@@ -54,12 +56,12 @@ func (s *stage) showCard(text string, force bool) {
 // replace is entered with the lock, and releases it.
 func (s *stage) replace(frame *capture.Frame, card string) {
 	stale := s.newest
-	s.newest.frame, s.card = frame, card
+	s.newest.frame, s.newest.arrived, s.card = frame, time.Now(), card
 	s.newest.frames++
-	if frame != nil && (s.motion.add(frame, time.Now()) || stale.frame == nil || stale.size() != s.newest.size()) {
-		nudge(s.changed)
+	if frame != nil && (s.motion.add(frame, s.newest.arrived) || stale.frame == nil || stale.size() != s.newest.size()) {
+		wake.Nudge(s.changed)
 	}
-	s.wake()
+	s.wakeFeeds()
 	s.mu.Unlock()
 	if stale.frame != nil {
 		stale.frame.Release()
@@ -71,24 +73,24 @@ func (s *stage) Cursor(cursor capture.Cursor) {
 	defer s.mu.Unlock()
 	s.newest.cursor = cursor
 	s.newest.cursors++
-	s.wake()
+	s.wakeFeeds()
 }
 
-func (s *stage) wake() {
+func (s *stage) wakeFeeds() {
 	for _, feed := range s.waiting {
-		nudge(feed)
+		wake.Nudge(feed)
 	}
 }
 
 // watch nudges a channel at each change, until leave is called.
-func (s *stage) watch(wake chan<- struct{}) (leave func()) {
+func (s *stage) watch(feed chan<- struct{}) (leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.waiting = append(s.waiting, wake)
+	s.waiting = append(s.waiting, feed)
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.waiting = slices.DeleteFunc(s.waiting, func(c chan<- struct{}) bool { return c == wake })
+		s.waiting = slices.DeleteFunc(s.waiting, func(c chan<- struct{}) bool { return c == feed })
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Config is what to capture, and the limits on encoding it.
@@ -69,7 +70,7 @@ func (s *Studio) add(sub *Subscription) *Subscription {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.subscriptions = append(slices.Clone(s.subscriptions), sub)
-	nudge(s.changed)
+	wake.Nudge(s.changed)
 	return sub
 }
 
@@ -85,7 +86,7 @@ func (s *Studio) remove(sub *Subscription) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.subscriptions = slices.DeleteFunc(slices.Clone(s.subscriptions), func(other *Subscription) bool { return other == sub })
-	nudge(s.changed)
+	wake.Nudge(s.changed)
 }
 
 func (s *Studio) wanted() bool {
@@ -126,11 +127,4 @@ func (s *Studio) broadcast(ctx context.Context) {
 	d.run(ctx)
 	stop()
 	d.workers.Wait()
-}
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

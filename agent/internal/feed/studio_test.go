@@ -195,6 +195,21 @@ func TestSlowEncoderCostsFramesNotDelay(t *testing.T) {
 	})
 }
 
+func TestOneHiccupDoesNotLeaveABusyEncoderLateForGood(t *testing.T) {
+	const nearlyAll = 16500 * time.Microsecond
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		s.encodeIn(30 * time.Millisecond)
+		s.play(time.Millisecond)
+		s.encodeIn(nearlyAll)
+		s.play(100 * time.Millisecond)
+		v.take()
+		s.play(300 * time.Millisecond)
+		if got := v.take(); got.frames < 18 || got.oldest > nearlyAll {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
 func TestKeyframesAreRationedButNeverForgotten(t *testing.T) {
 	onSet(t, func(t *testing.T, s *set, v *viewer) {
 		every(3*time.Second, func() { s.draw(1280, 720); v.RequestKeyframe() })

@@ -6,6 +6,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/plan"
 	"github.com/passpad/passpad/agent/internal/send"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Consumer is a guest, or anything else that takes the stream. Its methods do not block.
@@ -45,7 +46,7 @@ func (s *Subscription) RequestKeyframe() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.asks = true
-	nudge(s.studio.changed)
+	wake.Nudge(s.studio.changed)
 }
 
 // SetCeiling takes the most that the consumer wants.

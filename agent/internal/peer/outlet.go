@@ -10,6 +10,7 @@ import (
 	"github.com/pion/webrtc/v4"
 
 	"github.com/passpad/passpad/agent/internal/send"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const reportInterval = time.Second
@@ -46,16 +47,9 @@ func (o *outlet) with(act func(*send.Sender, time.Time)) {
 	now := time.Now()
 	act(o.sender, now)
 	if o.sender.TakeKeyframeRequest(now) {
-		nudge(o.keyframes)
+		wake.Nudge(o.keyframes)
 	}
-	nudge(o.wake)
-}
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
+	wake.Nudge(o.wake)
 }
 
 func (o *outlet) feedback(packets []rtcp.Packet) {

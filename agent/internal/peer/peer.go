@@ -22,6 +22,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/send"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Local candidates take no time, unless the host is overloaded. A relay is not waited for: its candidates follow the offer.
@@ -152,7 +153,7 @@ func (p *Peer) channelFailed(err error) {
 func (p *Peer) changeState(state webrtc.PeerConnectionState) {
 	switch state {
 	case webrtc.PeerConnectionStateConnected:
-		nudge(p.connected)
+		wake.Nudge(p.connected)
 	case webrtc.PeerConnectionStateFailed:
 		p.fail(signal.ErrUnreachable)
 	case webrtc.PeerConnectionStateClosed:

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"sync"
 	"time"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -66,7 +68,7 @@ func (p *pulse) next() []byte {
 	}
 	p.sent++
 	if p.unheard++; p.unheard == quietPulses {
-		nudge(p.changed)
+		wake.Nudge(p.changed)
 	}
 	p.announce()
 	packet := binary.LittleEndian.AppendUint16(make([]byte, 0, pulseSize), p.sent)
@@ -83,7 +85,7 @@ func (p *pulse) hear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.unheard >= quietPulses {
-		nudge(p.changed)
+		wake.Nudge(p.changed)
 	}
 	p.unheard = 0
 }

@@ -10,7 +10,11 @@ type Picture struct {
 	Payloads [][]byte
 	Keyframe bool
 	Captured time.Time
+	Ages     Ages
 }
+
+// Ages say how long after its capture began a frame had passed each stage.
+type Ages struct{ Grabbed, Converted, Encoded, Sent time.Duration }
 
 // Sound is one Opus frame. It is never changed, so guests share it.
 type Sound struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/bwe"
 	"github.com/passpad/passpad/agent/internal/fifo"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const pictureClock = 90_000
@@ -51,6 +52,8 @@ type Sender struct {
 type Totals struct {
 	// Bytes are IP bytes of every kind.
 	Bytes, Frames, Keyframes, Resends, Repairs, Collapses int
+	// Ages are summed over the frames.
+	Ages Ages
 }
 
 // New returns a sender that waits for a keyframe.
@@ -91,6 +94,10 @@ func (s *Sender) QueuePicture(picture Picture, now time.Time) {
 	s.backlog += bytes
 	s.cost.add(bytes, count, repairs)
 	s.totals.Frames++
+	s.totals.Ages.Grabbed += picture.Ages.Grabbed
+	s.totals.Ages.Converted += picture.Ages.Converted
+	s.totals.Ages.Encoded += picture.Ages.Encoded
+	s.totals.Ages.Sent += now.Sub(picture.Captured) // and then its wait here
 	if picture.Keyframe {
 		s.totals.Keyframes++
 	}
@@ -137,7 +144,7 @@ func (s *Sender) choose(now time.Time) (*Packet, time.Time) {
 	if s.fec.ready > 0 || s.history.asked.Len() > 0 || s.pictures.Len() > 0 {
 		allowed := s.pacer.allowedAt(s.rate(), s.estimate.Shallow, now)
 		if allowed.After(now) && !probing {
-			return nil, sooner(next, allowed)
+			return nil, wake.Sooner(next, allowed)
 		}
 		if packet := s.nextOfPicture(now); packet != nil {
 			return packet, time.Time{}
@@ -167,6 +174,9 @@ func (s *Sender) nextOfPicture(now time.Time) *Packet {
 	if s.pictures.Len() == 0 {
 		s.recovery.overruns = 0
 	}
+	if next.last {
+		s.totals.Ages.Sent += now.Sub(next.queued)
+	}
 	packet := s.wire.picture(next)
 	s.history.add(sent{waiting: next, seq: packet.Header.SequenceNumber, at: now})
 	s.fec.add(packet, next.opens)
@@ -184,12 +194,4 @@ func (s *Sender) filler(now time.Time) (bool, time.Time) {
 		return false, time.Time{}
 	}
 	return s.estimator.Filler(now)
-}
-
-// sooner takes the zero time for never.
-func sooner(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

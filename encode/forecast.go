@@ -1,0 +1,130 @@
+package encode
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+)
+
+const (
+	// A picture is judged by up to maxSamples squares of this side.
+	sampleSide, maxSamples = 8, 256
+	// pixelsPerSample keeps the forecast as cheap beside a small picture as beside a large one.
+	pixelsPerSample = 1024
+	// A coefficient that survives quantizing costs coefficientBits, and more for each QP that it has to spare.
+	coefficientBits, bitsPerSpareQP = 5.5, 0.22
+	// keyBlockBits is what a keyframe spends on each 16×16 block besides coefficients.
+	keyBlockBits = 20
+)
+
+// forecast is about how many bits a picture would take at each QP.
+type forecast [coarsestQP + 1]float64
+
+// forecaster does on a sample of the picture what the encoder is about to do on all of it: it follows the motion,
+// and counts the coefficients that are left to code. x264's own forecast looks at every block, which takes
+// two fifths of its time.
+type forecaster struct {
+	samples []sample
+}
+
+func allRows(int) bool { return true }
+
+// sample is a square at a fixed place, how it last moved, and how far it then was from where it came from.
+type sample struct {
+	at, motion image.Point
+	distance   int
+	// searched is how many frames ago its motion was searched for.
+	searched int
+	// pixels and guess are fetched for all samples in one go, so that their cache misses overlap.
+	pixels, guess square
+}
+
+// newForecaster scatters its samples evenly, but on no grid that a game's tiles could match.
+func newForecaster(width, height int) forecaster {
+	const plastic = 1.324717957 // steps of its powers spread over a plane as the golden ratio's do along a line
+	columns, rows := width/sampleSide, height/sampleSide
+	samples := make([]sample, min(columns*rows, maxSamples, 16+width*height/pixelsPerSample))
+	for i := range samples {
+		_, x := math.Modf(0.5 + float64(i)/plastic)
+		_, y := math.Modf(0.5 + float64(i)/plastic/plastic)
+		samples[i].at = image.Pt(int(x*float64(columns)), int(y*float64(rows))).Mul(sampleSide)
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(a.at.Y-b.at.Y, a.at.X-b.at.X) })
+	return forecaster{samples}
+}
+
+// look forecasts the cost of a picture's luma, given what the decoder shows now. For a keyframe that is no plane.
+// It counts only the rows that will be coded.
+func (f *forecaster) look(picture, shown plane, coded func(y int) bool) (bits forecast) {
+	var survivors [coarsestQP + 2]int32 // by the lowest QP that discards them
+	for i := range f.samples {
+		s := &f.samples[i]
+		if s.pixels = picture.square(s.at); shown.pix != nil {
+			s.guess = shown.square(s.at.Add(s.motion))
+		}
+	}
+	var neighbour image.Point
+	for i := range f.samples {
+		s := &f.samples[i]
+		if !coded(s.at.Y) {
+			continue
+		}
+		if shown.pix != nil {
+			s.follow(shown, neighbour)
+			neighbour = s.motion
+		}
+		if flat := s.pixels.flattened(); shown.pix == nil || s.pixels.distance(flat[:], sampleSide) < s.distance {
+			s.guess = flat
+		}
+		s.pixels.countCoefficients(&s.guess, &survivors)
+	}
+
+	area, base := float64(picture.width*picture.height), 0.0
+	if shown.pix == nil {
+		base = keyBlockBits * area / 256
+	}
+	scale := area / float64(max(1, len(f.samples))*len(square{}))
+	count, spare := 0.0, 0.0
+	for qp := coarsestQP; qp >= 0; qp-- {
+		spare += count
+		count += float64(survivors[qp+1])
+		bits[qp] = base + scale*(coefficientBits*count+bitsPerSpareQP*spare)
+	}
+	return bits
+}
+
+// follow finds where in shown the square has come from. While the last motion fits as well as it did,
+// and the neighbour knows no better, it seldom searches.
+func (s *sample) follow(shown plane, neighbour image.Point) {
+	const maxSteps, maxCoasting = 8, 8
+	corners := image.Rect(0, 0, shown.width-sampleSide+1, shown.height-sampleSide+1)
+	last, usual := s.motion, s.distance
+	s.distance = s.pixels.distance(s.guess[:], sampleSide)
+	try := func(motion image.Point) {
+		if at := s.at.Add(motion); s.distance > 0 && motion != s.motion && at.In(corners) {
+			if distance := s.pixels.distance(shown.pix[at.Y*shown.stride+at.X:], shown.stride); distance < s.distance {
+				s.distance, s.motion, s.guess = distance, motion, shown.square(at)
+			}
+		}
+	}
+	try(neighbour)
+	if s.motion == last && s.distance <= usual+usual/8 && s.searched < maxCoasting {
+		s.searched++
+		return
+	}
+	s.searched = 0
+	// A skipped frame doubles the motion, and the frame after it halves it again.
+	for _, motion := range [...]image.Point{{}, last.Mul(2), last.Div(2)} {
+		try(motion)
+	}
+	for range maxSteps {
+		from := s.motion
+		for _, step := range [...]image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+			try(from.Add(step))
+		}
+		if s.motion == from {
+			break
+		}
+	}
+}
