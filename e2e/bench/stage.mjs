@@ -1,10 +1,11 @@
 // The stage on which every streamer is timed alike: a private network, display and sound server.
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startHost } from "../rig/host.mjs";
-import { cachePath, program, ROOT } from "../rig/paths.mjs";
+import { cachePath, outPath, program, ROOT } from "../rig/paths.mjs";
 import { run, start } from "../rig/process.mjs";
 import { startScreen } from "../rig/screen.mjs";
 import { startSound } from "../rig/sound.mjs";
@@ -87,19 +88,43 @@ export async function startStage(scope, hertz = PROBE_HERTZ, size = [1280, 720])
   return { screen, sound, probe };
 }
 
-export async function startPasspad(scope, { screen, sound }, source = "screen") {
-  const flags = ["--fps", "60", "--max-bitrate", `${KBPS}k`, "--allow", "pad,keyboard"];
+export async function startPasspad(
+  scope,
+  { screen, sound },
+  { source = "screen", kbps = KBPS, fps = 60, more = [] } = {},
+) {
+  const flags = ["--fps", String(fps), "--max-bitrate", `${kbps}k`, "--allow", "pad,keyboard", ...more];
   const host = await startHost(scope, { screen, sound, flags, source });
   return { ...host, url: host.links.player };
 }
 
-export async function startBaseline(scope, { screen, sound }) {
+export async function startBaseline(scope, { screen, sound }, { kbps = KBPS } = {}) {
   program("gst-launch-1.0");
-  const flags = ["-listen", BASELINE_ADDRESS, "-kbps", String(KBPS)];
+  const flags = ["-listen", BASELINE_ADDRESS, "-kbps", String(kbps)];
   const { pid } = start(scope, cachePath("baseline"), flags, { ...screen.env, ...sound.env });
   const url = `http://${BASELINE_ADDRESS}/`;
   await eventually(async () => (await fetch(url)).text());
   return { pid, url };
+}
+
+/**
+ * Another streamer, which its owner starts and stops: during each of its turns, out/bench/peer.env names the stage
+ * and the process whose namespaces hold it.
+ */
+export async function awaitPeer(scope, { screen, sound }, { peer, size, kbps = KBPS }) {
+  const file = outPath("bench/peer.env");
+  const settings = { ...screen.env, ...sound.env, SCREEN: size.join("x"), KBPS: kbps, STAGE_PID: process.pid };
+  const lines = Object.entries(settings).map(([name, value]) => `${name}=${value}\n`);
+  const listeners = () => run("ss", ["-Hltnp", "sport", "=", new URL(peer).port]);
+  writeFileSync(file, lines.join(""));
+  scope.defer(async () => {
+    rmSync(file);
+    await eventually(async () => assert.equal(await listeners(), "", `${peer} is still there after its turn`));
+  });
+  const [, pid] = await eventually(
+    async () => (await listeners()).match(/pid=(\d+)/) ?? assert.fail(`nothing serves ${peer}: see ${file}`),
+  );
+  return { pid, url: peer };
 }
 
 /** Runs glass.mjs on a page, and returns its figures. */

@@ -11,7 +11,8 @@ export function watchBarcode() {
     }
   };
   addEventListener("keydown", () => seen.keys.push(clock()), true);
-  async function read(video) {
+  async function read(video, about) {
+    const steps = window.stepsOf?.(about);
     const at = clock(),
       frame = new VideoFrame(video);
     const { x, y, width, height } = frame.visibleRect;
@@ -25,16 +26,16 @@ export function watchBarcode() {
     const body = Math.floor(code / 64);
     if ((body + 11) % 61 !== code % 64) return void seen.unreadable++;
     const stamp = body >> 4;
-    seen.frames.push({ at, stamp, presses: body & 15, height, lag: (at - stamp) % 2 ** 22 });
+    seen.frames.push({ at, stamp, presses: body & 15, height, lag: (at - stamp) % 2 ** 22, steps });
   }
   const hooked = new WeakSet();
   setInterval(() => {
     for (const video of document.querySelectorAll("video")) {
       if (hooked.has(video)) continue;
       hooked.add(video);
-      const each = () => {
+      const each = (_, about) => {
         video.requestVideoFrameCallback(each);
-        read(video);
+        read(video, about);
       };
       video.requestVideoFrameCallback(each);
     }

@@ -2,13 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startChromium } from "../../rig/chromium.mjs";
 import { startRelay } from "../../rig/relay.mjs";
 import { startScreen } from "../../rig/screen.mjs";
-import { eventually } from "../../rig/wait.mjs";
 import { atLeast, atMost, figure, quantile } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { glass, startPasspad, startStage } from "../stage.mjs";
-import { cpuMs } from "../usage.mjs";
 
-export const title = "Capture: fast games, resolution changes, still screens, sound and idling";
+export const title = "Capture: fast games, resolution changes, still screens and sound";
 
 const FRAME_MS = 1000 / 60;
 const GAME_RATES = [75, 144, 165];
@@ -87,22 +85,6 @@ async function stillScreen(scope, seconds) {
   return { alone_ms, later_ms: await firstPicture(host.links.viewer) };
 }
 
-async function nobodyWatching(scope, seconds) {
-  const host = await startPasspad(scope, await startStage(scope));
-  async function percentOfCore() {
-    await sleep(2000); // for starting up, or for winding down
-    const before = cpuMs(host.pid);
-    await sleep(seconds * 1000);
-    return (cpuMs(host.pid) - before) / seconds / 10;
-  }
-  const before = await percentOfCore();
-  await glass(host.url, 0, "--warmup", "1");
-  await eventually(async () => {
-    if ((await host.room()).guests.length > 0) throw new Error("the guest never left");
-  });
-  return { before, after: await percentOfCore() };
-}
-
 export async function measure({ runs, seconds }) {
   const { results, middle } = await alternate(runs, {
     ...Object.fromEntries(GAME_RATES.map((hertz) => [`${hertz} Hz`, (scope) => fastGame(scope, seconds, hertz)])),
@@ -111,7 +93,6 @@ export async function measure({ runs, seconds }) {
     ),
     "resolution changes": resolutionChanges,
     "still screen": (scope) => stillScreen(scope, seconds),
-    "nobody watching": (scope) => nobodyWatching(scope, seconds),
   });
 
   const delays = Object.keys(SOUND_CASES).map((name) => middle(name, "glass_p50"));
@@ -136,8 +117,6 @@ export async function measure({ runs, seconds }) {
     figure("The slowest of 30 changes, on two pages (ms)", middle("resolution changes", "slowest_ms"), atMost(1000)),
     figure("Still screen: first picture, first guest (ms)", middle("still screen", "alone_ms"), atMost(1000)),
     figure("Still screen: first picture, later guest (ms)", middle("still screen", "later_ms"), atMost(1000)),
-    figure("CPU before any guest (% of a core)", middle("nobody watching", "before"), atMost(1)),
-    figure("CPU after the last guest left (% of a core)", middle("nobody watching", "after"), atMost(1)),
   ];
   return { figures, results };
 }

@@ -7,7 +7,7 @@ export const title = "One window beside the whole screen: 720p60, 6 Mbit/s";
 
 export async function measure({ runs, seconds }) {
   const trial = (source) => async (scope) => {
-    const { url, pid } = await startPasspad(scope, await startStage(scope), source);
+    const { url, pid } = await startPasspad(scope, await startStage(scope), { source });
     const coresBusy = watchCPU(scope, pid);
     const seen = await glass(url, seconds, "--keys");
     return { ...seen, cpu_ms_a_frame: (1000 * coresBusy(seen.period)) / seen.decoded_fps };
