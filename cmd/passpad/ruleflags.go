@@ -18,7 +18,7 @@ type ruleFlags struct {
 	QueueWithhold  controls  `default:"start,back,guide" placeholder:"LIST" help:"Buttons also withheld from watchers who get a seat (${default})."`
 	IdleTime       span      `default:"1m" placeholder:"T" help:"A player who rests this long gives way to one who waits; 0 for never (${default})."`
 	ReadyTime      span      `default:"10s" placeholder:"T" help:"How long the next in line has to answer (${default})."`
-	Cooldown       span      `default:"30s" placeholder:"T" help:"How long a watcher who left the queue or was skipped must wait (${default})."`
+	Cooldown       span      `default:"30s" placeholder:"T" help:"How long a watcher who left or was skipped must wait to queue again (${default})."`
 	PerAddress     headcount `default:"3" placeholder:"N" help:"Most watchers in the queue from one address (${default})."`
 	InviteOnly     bool      `help:"Only watchers who came by a single-use invite may queue."`
 }
