@@ -59,7 +59,11 @@ export const waitForColours = (page, points, colourAt, tolerance) =>
 
 /** Waits until the picture has changed several times, each time by more than an encoder's refining would. */
 export async function waitForMotion(page) {
-  const points = lattice([0, 0, ...(await pictureSize(page))], 64, 36);
+  const points = await eventually(async () => {
+    const size = await pictureSize(page);
+    assert.ok(size[0] > 0, "there is no picture");
+    return lattice([0, 0, ...size], 64, 36);
+  });
   let before = await coloursAt(page, points);
   for (let change = 0; change < 3; change++) {
     const last = before;
