@@ -83,6 +83,12 @@ dist: need-dist $(NODE_MODULES) windows
 test-dist: need-test-dist dist build
 	env node --test e2e/dist.mjs
 
+.PHONY: test-browsers need-browsers
+test-browsers: need-browsers $(NODE_MODULES) build
+	env node --test e2e/browsers.mjs
+need-browsers:
+	@scripts/need browsers
+
 .PHONY: test-cluster
 test-cluster: need-cluster $(NODE_MODULES) build
 	env node --test e2e/cluster.mjs

@@ -32,7 +32,7 @@ scenario("a viewer on MediaMTX hears stereo in Firefox", [...NEEDS, "firefox"], 
   sound.play(STEREO);
   await sfu.start();
   const host = await startHost(scope, { screen, sound, flags: [...TINY, ...sfu.flags] });
-  openInFirefox(scope, host.links.viewer, speakers);
+  await openInFirefox(scope, host.links.viewer, speakers);
   await listen(speakers, isStereo);
 });
 

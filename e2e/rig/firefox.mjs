@@ -1,8 +1,16 @@
+import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { start } from "./process.mjs";
+import { connectMarionette, MARIONETTE_PORT } from "./marionette.mjs";
+import { run, start } from "./process.mjs";
+import { NO_SOUND } from "./sound.mjs";
+import { eventually, PATIENCE_MS } from "./wait.mjs";
+import { drivenPage } from "./webdriver.mjs";
 
-const PREFERENCES = {
+/** With a new profile on a loaded machine, Firefox can take over a minute to open its first page. */
+const START_MS = 3 * PATIENCE_MS;
+
+const QUIET = {
   "network.dns.disabled": true,
   "network.proxy.type": 0,
   "network.captive-portal-service.enabled": false,
@@ -11,14 +19,19 @@ const PREFERENCES = {
   "termsofuse.bypassNotification": true,
   "browser.preonboarding.enabled": false,
   "browser.aboutwelcome.enabled": false,
+  "toolkit.legacyUserProfileCustomizations.stylesheets": true,
+};
+
+const ON_LOOPBACK = {
   "media.autoplay.default": 0,
-  "media.navigator.mediadatadecoder_h264_enabled": true,
   "media.peerconnection.ice.loopback": true,
   // A page with this permission may use any interface, not only the one with the default route.
   "permissions.default.microphone": 1,
   "media.peerconnection.ice.force_interface": "lo",
   "media.peerconnection.ice.obfuscate_host_addresses": false,
 };
+
+const AS_NARROW_AS_A_PHONE = ":root { min-width: 0 !important } #navigator-toolbox { display: none }";
 
 // Firefox offers H.264 only once it has downloaded the OpenH264 plug-in, yet decodes with the system's FFmpeg.
 // A manifest with no library behind it unlocks the offer, and keeps the test off the network.
@@ -31,16 +44,39 @@ function declareH264Plugin(profile) {
   return folder;
 }
 
-/** Opens a link in a headless Firefox. Nothing drives it: a test listens to its `speakers`. */
-export function openInFirefox(scope, link, speakers) {
+function makeProfile(scope, preferences, plugin) {
   const profile = scope.folder();
-  const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
+  const lines = Object.entries(preferences).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
   writeFileSync(join(profile, "user.js"), lines.join(""));
+  mkdirSync(join(profile, "chrome"));
+  writeFileSync(join(profile, "chrome/userChrome.css"), AS_NARROW_AS_A_PHONE);
   const env = {
-    ...speakers.env,
     HOME: profile,
-    MOZ_GMP_PATH: declareH264Plugin(profile),
+    MOZ_GMP_PATH: plugin ? declareH264Plugin(profile) : undefined,
     MOZ_CRASHREPORTER_DISABLE: "1",
   };
-  return start(scope, "firefox", ["--headless", "--no-remote", "--profile", profile, link], env);
+  return { args: ["--no-remote", "--profile", profile], env };
+}
+
+/** Opens a link on loopback in a headless Firefox that nothing drives, and waits until it uses its `speakers`. */
+export async function openInFirefox(scope, link, speakers) {
+  const { args, env } = makeProfile(scope, { ...QUIET, ...ON_LOOPBACK }, true);
+  const running = start(scope, "firefox", ["--headless", ...args, link], { ...env, ...speakers.env });
+  await eventually(async () => {
+    const streams = await run("pactl", ["list", "short", "sink-inputs"], { env: speakers.env });
+    assert.ok(streams, `Firefox plays nothing: ${running.stderr}`);
+  }, START_MS);
+}
+
+/** A page of webdriver.mjs in a Firefox on a `machine` of nat.mjs. With a `screen` it has a window there. */
+export async function startFirefox(scope, machine, { screen, speakers, preferences, plugin = true } = {}) {
+  const { args, env } = makeProfile(scope, { ...QUIET, ...preferences }, plugin);
+  machine.start(scope, "firefox", ["--marionette", ...(screen ? [] : ["--headless"]), ...args], {
+    ...env,
+    ...screen?.env,
+    ...(speakers?.env ?? NO_SOUND),
+  });
+  const send = connectMarionette(scope, await machine.bridge(MARIONETTE_PORT));
+  await send("NewSession", {});
+  return drivenPage(send);
 }

@@ -7,13 +7,13 @@ import { eventually } from "./wait.mjs";
 export const MENU_COLOUR = [0, 128, 128];
 
 /** Shares the stand-in menu of menu.c with guests who have every right, at one size that load cannot lower. */
-export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = size[1] } = {}) {
+export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = size[1], ...hostOptions } = {}) {
   const screen = await startScreen(scope, ...size);
   if (layout) await run("setxkbmap", [layout], { env: screen.env });
   const running = start(scope, await compile("menu.c"), [], screen.env);
   await eventually(() => assert.match(running.stderr, /ready/));
   const flags = ["--allow", "pad,keyboard,mouse", "--preset", "ultrafast"];
-  const host = await startHost(scope, { screen, flags: [...flags, ...fixedPicture(maxHeight, 15)] });
+  const host = await startHost(scope, { ...hostOptions, screen, flags: [...flags, ...fixedPicture(maxHeight, 15)] });
 
   let seen = 0;
   const news = () => running.lines().slice(seen);

@@ -12,6 +12,9 @@ let lines = 0;
 const FETCH = `fetch(...JSON.parse(process.argv[1]))
   .then(async (reply) => console.log(JSON.stringify([await reply.text(), reply.status])))`;
 
+const BRIDGE = `net.createServer((near) => stream.pipeline(near, net.connect(process.argv[2], "127.0.0.1"), near, () => {}))
+  .listen(process.argv[1], () => console.log("up"))`;
+
 /** The ways to run programs in the namespace at a path. */
 function machineAt(scope, namespace) {
   const inside = (name, args) => [`--net=${namespace}`, program(name), ...args];
@@ -31,6 +34,15 @@ function machineAt(scope, namespace) {
     async fetch(...request) {
       const [text, status] = JSON.parse(await machine.run(process.execPath, ["-e", FETCH, JSON.stringify(request)]));
       return new Response(text || null, { status });
+    },
+
+    /** Waits for a port on this machine's loopback, and returns the path of a socket that leads to it from outside. */
+    async bridge(port) {
+      const path = join(scope.folder(), "bridge");
+      const running = machine.start(scope, process.execPath, ["-e", BRIDGE, path, String(port)]);
+      await eventually(() => assert.match(running.stdout, /up/, running.stderr));
+      await machine.waitForPort(port);
+      return path;
     },
 
     waitForPort: (port) =>

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const PATIENCE_MS = 45_000;
 
 /** Repeats `attempt` until it stops throwing, and returns its result. Out of patience, it throws the last error. */
-export async function eventually(attempt) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function eventually(attempt, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   for (;;) {
     try {
       return await attempt();

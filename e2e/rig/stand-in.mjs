@@ -1,0 +1,47 @@
+/** Runs in the page: a peer connection that goes nowhere, shows a drawn picture, and keeps the input in `window.sent`. */
+function installStandIn(touchScreen) {
+  if (touchScreen) Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });
+  window.sent = [];
+  window.RTCRtpReceiver = { getCapabilities: () => ({ codecs: [{ mimeType: "video/H264" }] }) };
+  const fire = (target, type, fields) => target.dispatchEvent(Object.assign(new Event(type), fields));
+
+  window.RTCPeerConnection = class extends EventTarget {
+    channels = [];
+    createDataChannel(label) {
+      const send = (packet) => label === "input" && window.sent.push([...packet]);
+      this.channels.push(Object.assign(new EventTarget(), { readyState: "open", bufferedAmount: 0, send }));
+      return this.channels.at(-1);
+    }
+    async setRemoteDescription() {
+      const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 180 });
+      const pen = canvas.getContext("2d");
+      let beat = 0;
+      this.timer = setInterval(() => {
+        pen.fillStyle = "teal";
+        pen.fillRect(0, 0, 320, 180);
+        fire(this.channels[1], "message", { data: new Uint8Array([0, 0, 0, 0, 0, 0, 6, ++beat, 0]).buffer });
+      }, 200);
+      fire(this, "track", { track: canvas.captureStream().getTracks()[0] });
+      for (const channel of this.channels) fire(channel, "open");
+    }
+    createAnswer = () => new Promise(() => {});
+    addIceCandidate = async () => {};
+    getStats = async () => new Map();
+    close = () => clearInterval(this.timer);
+  };
+}
+
+/** Opens a link in a browser that has no WebRTC, so that all but the stream can be tried. The room is the real host's. */
+export async function openWithStandIn(page, link, { touchScreen = false } = {}) {
+  // WebDriver cannot run a script ahead of a page's own, so the page is written into another of the same origin.
+  await page.goto(new URL("nothing", link).href);
+  await page.evaluate(installStandIn, touchScreen);
+  await page.evaluate(async (link) => {
+    history.replaceState(null, "", link);
+    const text = await (await fetch(link)).text();
+    setTimeout(() => {
+      document.write(text);
+      document.close();
+    });
+  }, link);
+}
