@@ -13,6 +13,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"github.com/passpad/passpad/internal/wake"
 	"github.com/passpad/passpad/internal/x11"
 )
 
@@ -99,10 +100,7 @@ func (d *Desktop) read() {
 				continue
 			}
 		}
-		select {
-		case d.changed <- struct{}{}:
-		default:
-		}
+		wake.Nudge(d.changed)
 	}
 }
 

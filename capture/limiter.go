@@ -1,6 +1,10 @@
 package capture
 
-import "time"
+import (
+	"time"
+
+	"github.com/passpad/passpad/internal/wake"
+)
 
 // limiter decides when to grab: at a draw if the frame rate allows, so that the picture is fresh,
 // and between draws only when the game has gone quiet with a draw still unseen.
@@ -26,17 +30,10 @@ func (l *limiter) drew(now time.Time) time.Time {
 		return now
 	}
 	nextDrawOverdue := now.Add(period * 3 / 2)
-	return later(l.allowed, nextDrawOverdue)
+	return wake.Later(l.allowed, nextDrawOverdue)
 }
 
 // grabbed charges one grab to the schedule.
 func (l *limiter) grabbed(now time.Time) {
-	l.allowed = later(l.allowed.Add(l.interval), now)
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
+	l.allowed = wake.Later(l.allowed.Add(l.interval), now)
 }

@@ -3,6 +3,8 @@ package capture
 import (
 	"image"
 	"time"
+
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -27,8 +29,8 @@ func (s *schedule) drew(r image.Rectangle, now time.Time) {
 		s.since = now
 	}
 	s.damage = s.damage.Union(r)
-	if s.strips.add(r) && now.Sub(later(s.since, s.limiter.allowed)) < framePatience {
-		s.due = later(s.limiter.allowed, now.Add(stripPatience))
+	if s.strips.add(r) && now.Sub(wake.Later(s.since, s.limiter.allowed)) < framePatience {
+		s.due = wake.Later(s.limiter.allowed, now.Add(stripPatience))
 	} else {
 		s.due = s.limiter.drew(now)
 	}

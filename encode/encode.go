@@ -14,7 +14,7 @@ import (
 type VideoConfig struct {
 	// Width and Height are even. Frames of another size are scaled to them.
 	Width, Height int
-	// FPS is the rate that the bitrate is spread over: each frame gets Bitrate ÷ FPS.
+	// FPS is the rate that the bitrate is spread over: each call of Encode earns Bitrate ÷ FPS.
 	FPS int
 	// Bitrate is in bits a second.
 	Bitrate int

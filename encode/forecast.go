@@ -84,6 +84,38 @@ func (f *forecaster) look(picture, shown plane, coded func(y int) bool) (bits fo
 	if shown.pix == nil {
 		base = keyBlockBits * area / 256
 	}
+	return f.price(&survivors, area, base)
+}
+
+// addColour adds the cost of chroma, for a picture that has not moved. In a moving one it is taken to follow luma.
+func (f *forecaster) addColour(bits *forecast, picture planes, shown decoded, coded func(y int) bool) {
+	const half, finestDiffering, coarsestChromaQP = sampleSide / 2, 30, 39
+	var survivors [coarsestQP + 2]int32
+	for i := range f.samples {
+		at := f.samples[i].at
+		if !coded(at.Y) {
+			continue
+		}
+		var pixels, guess square // U beside V, above an empty half
+		for y := range half {
+			for x := range half {
+				row, column, to := at.Y/2+y, at.X/2+x, y*sampleSide+x
+				both := shown.chroma.pix[row*shown.chroma.stride+2*column:]
+				pixels[to], guess[to] = picture.u.pix[row*picture.u.stride+column], both[0]
+				pixels[to+half], guess[to+half] = picture.v.pix[row*picture.v.stride+column], both[1]
+			}
+		}
+		pixels.countCoefficients(&guess, &survivors)
+	}
+	colour := f.price(&survivors, float64(picture.y.width*picture.y.height), 0)
+	for qp := range bits {
+		// H.264 coarsens chroma about half as fast as luma, at the coarse end.
+		bits[qp] += colour[min(qp, (qp+finestDiffering)/2, coarsestChromaQP)]
+	}
+}
+
+// price scales the samples' coefficients to the picture's area.
+func (f *forecaster) price(survivors *[coarsestQP + 2]int32, area, base float64) (bits forecast) {
 	scale := area / float64(max(1, len(f.samples))*len(square{}))
 	count, spare := 0.0, 0.0
 	for qp := coarsestQP; qp >= 0; qp-- {

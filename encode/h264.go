@@ -188,9 +188,10 @@ func (e *h264) codeMoving() (qp int, err error) {
 
 // codeResting leaves the steady QP as it is, for when the picture moves again.
 func (e *h264) codeResting() (qp int, err error) {
-	e.polisher.veil(e.x264.input, e.x264.shown)
+	e.polisher.veil(e.x264.input, e.x264.shown, !e.rate.inDebt())
 	forecast := e.forecaster.look(e.x264.input.y, e.x264.shown.luma, e.polisher.isOpen)
-	qp = e.rate.fit(sharpestQP, &forecast, false)
+	e.forecaster.addColour(&forecast, e.x264.input, e.x264.shown, e.polisher.isOpen)
+	qp = max(e.rate.fit(sharpestQP, &forecast, false)-e.polisher.nerve, sharpestQP)
 	bits, err := e.code(qp, false)
 	e.rate.spend(bits)
 	return e.polisher.coded(qp, bits/e.rate.share), err

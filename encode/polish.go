@@ -15,13 +15,15 @@ const (
 
 // polisher sharpens a resting picture a few bands at a time. One QP serves a whole frame, and lowering it for all of
 // a detailed picture at once would overrun the buffer. So the bands that must wait are replaced by what the decoder
-// already shows there, which costs nothing to code.
+// already shows there, which costs next to nothing.
 type polisher struct {
 	seed  maphash.Seed
 	bands []band
 	// next is the band whose turn it is, and pace how many are sharpened in a frame.
 	next int
 	pace float64
+	// nerve is how far below the forecast's QP to go. The forecast counts detail that x264 throws away.
+	nerve int
 }
 
 type band struct {
@@ -62,14 +64,14 @@ func (p *polisher) lookAway() {
 	}
 }
 
-// veil opens the next blurred bands, and hides the others behind what is shown.
-func (p *polisher) veil(picture planes, shown decoded) {
+// veil opens the next blurred bands if there are bits to spare, and hides the others behind what is shown.
+func (p *polisher) veil(picture planes, shown decoded, spare bool) {
 	turns, first := int(p.pace), p.next
 	for n := range p.bands {
 		i := (first + n) % len(p.bands)
 		switch b := &p.bands[i]; {
 		case b.open, b.qp <= sharpestQP:
-		case turns > 0:
+		case spare && turns > 0:
 			b.open, turns, p.next = true, turns-1, i+1
 		default:
 			shown.copyRows(picture.band(i), i*bandHeight)
@@ -86,13 +88,19 @@ func (p *polisher) coded(qp int, shares float64) int {
 			b.qp = min(b.qp, qp)
 		}
 	}
+	switch {
+	case shares > 1:
+		p.nerve = max(0, p.nerve-int(shares))
+	case shares < 0.25 && qp > sharpestQP:
+		p.nerve++
+	}
 	p.pace = clamp(p.pace*clamp(0.8/shares, 0.5, 1.5), 1, float64(len(p.bands))/restingShare+1)
 	return slices.MaxFunc(p.bands, func(a, b band) int { return a.qp - b.qp }).qp
 }
 
 // reset takes the QP of a frame that was coded whole.
 func (p *polisher) reset(qp int) {
-	p.next, p.pace = 0, 1
+	p.next, p.pace, p.nerve = 0, 1, 0
 	for i := range p.bands {
 		p.bands[i].qp = qp
 	}

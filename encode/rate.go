@@ -102,8 +102,10 @@ func (r *rateControl) starved() bool {
 	return r.saved < -r.share*maxSpill || r.saved < -r.share/2 && r.qp == wornQP
 }
 
-// idle reports that the last predicted frame had next to nothing to say, and that there are bits to spend.
-func (r *rateControl) idle() bool { return r.last.bits < r.share/4 && r.saved >= 0 }
+// idle reports that the last predicted frame had next to nothing to say.
+func (r *rateControl) idle() bool { return r.last.bits < r.share/4 }
+
+func (r *rateControl) inDebt() bool { return r.saved < 0 }
 
 // spend takes a frame's size from the buffer.
 func (r *rateControl) spend(bits float64) {

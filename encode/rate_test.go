@@ -102,6 +102,24 @@ func TestCutsDoNotBurstTheBuffer(t *testing.T) {
 	wantRate(t, "through cuts", r.bits, 60, bitrate, 0)
 }
 
+func TestColouredPrintSharpensWithinTheBuffer(t *testing.T) {
+	const width, height, bitrate = 640, 360, 750_000
+	random := rand.New(rand.NewPCG(1, 1))
+	page := paint(width, height, func(x, y int) color.RGBA {
+		if y%18 < 11 && x%8 < 6 && random.IntN(3) == 0 {
+			return color.RGBA{R: 255}
+		}
+		return color.RGBA{B: 255}
+	})
+	r, still := record(t, fastest(width, height, bitrate)), func() *capture.Frame { return page }
+	r.add(paint(width, height, func(int, int) color.RGBA { return grey(128) }), capture.Cursor{}, false)
+	r.play(30, still)
+	wantRate(t, "sharpening", r.play(270, still), 60, bitrate, 0)
+	if r.last.Quantizer != sharpestQP {
+		t.Errorf("QP is still %d", r.last.Quantizer)
+	}
+}
+
 func TestChangeShowsAtOnceWhileThePictureSharpens(t *testing.T) {
 	const width, height, bitrate = 320, 192, 600_000
 	r, frame := record(t, fastest(width, height, bitrate)), grain(width, height, 1)

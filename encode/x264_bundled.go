@@ -36,6 +36,7 @@ func openX264(config VideoConfig, options []option) (*x264, error) {
 		return nil, errors.New("preset refused")
 	}
 	c.param.IWidth, c.param.IHeight = int32(config.Width), int32(config.Height)
+	c.param.BFullRecon = 1 // or slice threads are still deblocking what is shown after encode returns
 	for _, o := range options {
 		if x264c.ParamParse(&c.param, o.name, o.value) < 0 {
 			return nil, fmt.Errorf("%s=%s refused", o.name, o.value)

@@ -52,6 +52,7 @@ func openX264(config VideoConfig, options []option) (*x264, error) {
 		return nil, errors.New("preset refused")
 	}
 	c.param.i_width, c.param.i_height = C.int(config.Width), C.int(config.Height)
+	c.param.b_full_recon = 1 // or slice threads are still deblocking what is shown after encode returns
 	for _, o := range options {
 		if C.x264_param_parse(&c.param, cString(o.name), cString(o.value)) < 0 {
 			return nil, fmt.Errorf("%s=%s refused", o.name, o.value)

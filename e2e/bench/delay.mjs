@@ -1,4 +1,7 @@
 // passpad, the baseline and perhaps a peer take turns on one stage.
+import { writeFileSync } from "node:fs";
+import { outPath } from "../rig/paths.mjs";
+import { plotDelay } from "./delay-plot.mjs";
 import { figure } from "./figures.mjs";
 import { alternate } from "./rounds.mjs";
 import { awaitPeer, glass, startBaseline, startPasspad, startStage } from "./stage.mjs";
@@ -40,6 +43,11 @@ export async function race(settings) {
     ...figure(name, ours(key), target),
     rivals: Object.fromEntries(Object.keys(rivals).map((rival) => [rival, middle(rival, key)])),
   });
+  const plot = plotDelay(
+    Object.fromEntries(Object.keys(STEPS).map((step) => [step, ours(step)])),
+    beside("", "glass_mean").rivals,
+  );
+  writeFileSync(outPath(`bench/delay${settings.size[1]}.svg`), plot);
   const ratio = (key) => ours(key) / middle("baseline", key);
   return {
     results,

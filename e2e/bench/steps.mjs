@@ -32,7 +32,7 @@ const HOST_STEPS = ["captured", "converted", "encoded", "sent"];
 
 export const STEPS = {
   noticed: "Drawn: the X server takes the game's frame, and passpad hears of it",
-  captured: "Captured: the X server copies it",
+  captured: "Captured: the X server copies it, and the encoder is free",
   converted: "Converted",
   encoded: "Encoded",
   sent: "Sent: its last packet leaves the pacer",

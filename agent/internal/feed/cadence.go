@@ -1,6 +1,11 @@
 package feed
 
-import "time"
+import (
+	"time"
+
+	"github.com/passpad/passpad/encode"
+	"github.com/passpad/passpad/internal/wake"
+)
 
 const (
 	// A browser notices a lost packet only when a later one comes, and gives up on a stream that is silent for
@@ -8,7 +13,7 @@ const (
 	firstRepeat = 100 * time.Millisecond
 	heartbeat   = 500 * time.Millisecond
 	// Sharpening ends at this quantizer, or after this many repeats on a link too thin to reach it.
-	sharpQuantizer, maxSharpening = 13, 300
+	sharpQuantizer, maxSharpening = 13, 1000
 	// A keyframe blurs the picture for a moment, so a feed with several guests makes fewer.
 	keyframeGap, sharedKeyframeGap = 250 * time.Millisecond, 700 * time.Millisecond
 )
@@ -30,6 +35,7 @@ type cadence struct {
 	slot                                time.Time // of the next frame, while the feed is slower than capture
 	passedOver                          time.Time // when the frame arrived that is being left for a fresher one
 	keyframeWanted, sharp               bool
+	leftOut                             bool // the encoder had no room for the last frame
 	repeats                             int
 }
 
@@ -45,15 +51,15 @@ func (c *cadence) due(changed change, now time.Time) time.Time {
 		return c.slot.Add(c.captured) // unless a fresher one comes
 	}
 	// While the game is drawing, its next frame will carry a cursor or a keyframe without an extra encode.
-	soon := later(c.lastEncode.Add(c.interval), c.lastFrame.Add(c.interval*3/2))
-	if changed.cursor {
+	soon := wake.Later(c.lastEncode.Add(c.interval), c.lastFrame.Add(c.interval*3/2))
+	if changed.cursor || c.leftOut {
 		return soon
 	}
 	due := c.lastEncode.Add(heartbeat)
 	if c.repeats < 2 || !c.sharp && c.repeats < maxSharpening {
-		due = later(c.lastEncode.Add(time.Duration(c.stretch())*c.interval), c.lastFrame.Add(firstRepeat))
+		due = wake.Later(c.lastEncode.Add(time.Duration(c.stretch())*c.interval), c.lastFrame.Add(firstRepeat))
 	}
-	if keyframe := later(soon, c.nextKeyframe()); c.keyframeWanted && keyframe.Before(due) {
+	if keyframe := wake.Later(soon, c.nextKeyframe()); c.keyframeWanted && keyframe.Before(due) {
 		return keyframe
 	}
 	return due
@@ -93,9 +99,9 @@ func (c *cadence) keyframeDue(now time.Time) bool {
 	return c.keyframeWanted && !now.Before(c.nextKeyframe())
 }
 
-func (c *cadence) encoded(changed change, keyframe bool, quantizer int, now time.Time) {
-	c.lastEncode, c.sharp = now, quantizer <= sharpQuantizer
-	c.slot = later(c.slot, now.Add(-c.captured/2)).Add(c.interval)
+func (c *cadence) encoded(changed change, picture encode.Picture, now time.Time) {
+	c.lastEncode, c.sharp, c.leftOut = now, picture.Quantizer <= sharpQuantizer, len(picture.NALs) == 0
+	c.slot = wake.Later(c.slot, now.Add(-c.captured/2)).Add(c.interval)
 	if latest := now.Add(c.interval + c.captured/2); c.slot.After(latest) {
 		c.slot = latest
 	}
@@ -103,14 +109,10 @@ func (c *cadence) encoded(changed change, keyframe bool, quantizer int, now time
 	if changed.frame {
 		c.lastFrame, c.repeats, c.passedOver = now, 0, time.Time{}
 	}
-	if keyframe {
+	if changed.cursor {
+		c.repeats = 0
+	}
+	if picture.Keyframe {
 		c.lastKeyframe, c.keyframeWanted, c.repeats = now, false, 0
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

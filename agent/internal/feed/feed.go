@@ -158,7 +158,7 @@ func (f *feed) encode(shot shot, changed change, now time.Time) error {
 		f.deliver(encoded, shot, changed, now)
 	}
 	f.seen = shot
-	f.cadence.encoded(changed, encoded.Keyframe, encoded.Quantizer, now)
+	f.cadence.encoded(changed, encoded, now)
 	f.outage.end()
 	return nil
 }

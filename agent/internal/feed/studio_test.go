@@ -20,7 +20,7 @@ import (
 // set is a studio on a simulated clock, with a screen that draws when told and an encoder that only takes time.
 type set struct {
 	*Studio
-	bitrate, running atomic.Int64
+	bitrate, running, toLeaveOut atomic.Int64
 
 	mu     sync.Mutex
 	sink   capture.PictureSink
@@ -80,6 +80,9 @@ func (e *timedEncoder) Encode(_ *capture.Frame, _ capture.Cursor, keyframe bool)
 	takes := e.set.takes
 	e.set.mu.Unlock()
 	time.Sleep(takes)
+	if e.set.toLeaveOut.Add(-1) >= 0 {
+		return encode.Picture{}, nil
+	}
 	keyframe, e.started = keyframe || !e.started, true
 	return encode.Picture{NALs: [][]byte{{1}}, Keyframe: keyframe}, nil
 }
@@ -205,6 +208,17 @@ func TestOneHiccupDoesNotLeaveABusyEncoderLateForGood(t *testing.T) {
 		v.take()
 		s.play(300 * time.Millisecond)
 		if got := v.take(); got.frames < 18 || got.oldest > nearlyAll {
+			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestFrameThatWasLeftOutIsTriedAgainSoon(t *testing.T) {
+	onSet(t, func(t *testing.T, s *set, v *viewer) {
+		s.toLeaveOut.Store(3)
+		s.draw(1280, 720)
+		time.Sleep(80 * time.Millisecond)
+		if got := v.take(); got.frames != 1 {
 			t.Errorf("got %+v", got)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/capture/internal/grab"
+	"github.com/passpad/passpad/internal/wake"
 	"github.com/passpad/passpad/internal/win/com"
 )
 
@@ -66,12 +67,7 @@ func closeWith(s *com.Scope, o com.Object) {
 	s.Defer(func() { _ = callOptional(o, iClosable, closeObject) })
 }
 
-func (w *windowCapture) wake() {
-	select {
-	case w.arrived <- struct{}{}:
-	default:
-	}
-}
+func (w *windowCapture) wake() { wake.Nudge(w.arrived) }
 
 func (w *windowCapture) Wait(_ grab.Place, timeout time.Duration) (damage image.Rectangle, err error) {
 	select {

@@ -33,7 +33,13 @@ async function guests(scope, seconds) {
     return { cpu, fps: Math.min(...after.map(rate)), height: Math.min(...after.map((now) => now.frameHeight)) };
   }
   const [one, four] = [await serve(1), await serve(4)];
-  return { one: one.cpu, four: four.cpu, ratio: four.cpu / one.cpu, fps: four.fps, height: four.height };
+  return {
+    one: one.cpu,
+    four: four.cpu,
+    ratio: four.cpu / one.cpu,
+    fps: Math.min(one.fps, four.fps),
+    height: Math.min(one.height, four.height),
+  };
 }
 
 // The tone plays on while the picture stands still.
@@ -64,8 +70,8 @@ export async function measure({ runs, seconds }) {
     figure("480p, one guest (% of a core)", middle("guests", "one")),
     figure("480p, four guests (% of a core)", middle("guests", "four")),
     figure("Four ÷ one", middle("guests", "ratio"), atMost(1.6)),
-    figure("Fewest frames a second among the four", middle("guests", "fps"), atLeast(50)),
-    figure("Least height among the four", middle("guests", "height"), atLeast(480)),
+    figure("Fewest frames a second for any guest", middle("guests", "fps"), atLeast(50)),
+    figure("Least height for any guest", middle("guests", "height"), atLeast(480)),
     figure("A guest, a still 1080p screen and a tone (% of a core)", middle("resting", "still"), atMost(5)),
     figure("Before any guest (% of a core)", middle("resting", "before"), atMost(0.5)),
     figure("After the last guest has left (% of a core)", middle("resting", "after"), atMost(0.5)),

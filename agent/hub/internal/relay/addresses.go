@@ -19,7 +19,7 @@ var inner = []netip.Prefix{
 	netip.MustParsePrefix("fec0::/10"),
 }
 
-func isPublic(ip netip.Addr) bool {
+func leadsOutside(ip netip.Addr) bool {
 	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(inner, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
@@ -28,7 +28,7 @@ func mayReach(peer netip.Addr, own []netip.Addr, private bool) bool {
 	if private {
 		return peer.IsGlobalUnicast() || peer.IsLoopback()
 	}
-	return isPublic(peer) && !slices.Contains(own, peer)
+	return leadsOutside(peer) && !slices.Contains(own, peer)
 }
 
 func machineAddresses() (own []netip.Addr, _ error) {
@@ -46,7 +46,7 @@ func machineAddresses() (own []netip.Addr, _ error) {
 
 // bestAddress prefers IPv4, which every guest can reach.
 func bestAddress(own []netip.Addr) netip.Addr {
-	for _, good := range []func(netip.Addr) bool{isPublic, netip.Addr.IsGlobalUnicast} {
+	for _, good := range []func(netip.Addr) bool{leadsOutside, netip.Addr.IsGlobalUnicast} {
 		if at := slices.IndexFunc(own, func(ip netip.Addr) bool { return ip.Is4() && good(ip) }); at >= 0 {
 			return own[at]
 		}
