@@ -83,7 +83,7 @@ func (s *Server) IP() netip.Addr { return s.pool.public }
 // URLs are for a host that dialled the hub by this name. An IP is better where one is sure: a name may cover several hubs.
 func (s *Server) URLs(dialled string) []string {
 	port, name := strconv.Itoa(s.cfg.Packets.LocalAddr().(*net.UDPAddr).Port), dialled
-	if s.cfg.PublicIP.IsValid() || isPublic(s.IP()) {
+	if s.cfg.PublicIP.IsValid() || leadsOutside(s.IP()) {
 		name = s.IP().String()
 	}
 	at := net.JoinHostPort(name, port)
