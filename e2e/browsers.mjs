@@ -277,6 +277,7 @@ scenario("with a stand-in for WebRTC, WebKitGTK's keys, dialogs and touch pad wo
   for (const size of ["phone", "upright"]) {
     await page.setViewportSize(SIZES[size]);
     await openWithStandIn(page, host.links.player, { touchScreen: true });
+    await isPlaying(page);
     await page.mouse.down("[data-control=b]");
     await sendsButtons(page, XINPUT.b);
     await photograph(page, `webkit-${size}`);

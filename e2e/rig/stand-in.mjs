@@ -1,6 +1,9 @@
+import assert from "node:assert/strict";
+import { eventually } from "./wait.mjs";
+
 /** Runs in the page: a peer connection that goes nowhere, shows a drawn picture, and keeps the input in `window.sent`. */
 function installStandIn(touchScreen) {
-  if (touchScreen) Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });
+  if (touchScreen) Object.defineProperty(Navigator.prototype, "maxTouchPoints", { value: 5 });
   window.sent = [];
   window.RTCRtpReceiver = { getCapabilities: () => ({ codecs: [{ mimeType: "video/H264" }] }) };
   const fire = (target, type, fields) => target.dispatchEvent(Object.assign(new Event(type), fields));
@@ -35,6 +38,9 @@ function installStandIn(touchScreen) {
 export async function openWithStandIn(page, link, { touchScreen = false } = {}) {
   // WebDriver cannot run a script ahead of a page's own, so the page is written into another of the same origin.
   await page.goto(new URL("nothing", link).href);
+  await eventually(async () => {
+    assert.match(await page.evaluate(() => `${location.pathname} ${document.readyState}`), /nothing.* complete/);
+  });
   await page.evaluate(installStandIn, touchScreen);
   await page.evaluate(async (link) => {
     history.replaceState(null, "", link);
