@@ -90,7 +90,7 @@ func (h *Hotkeys) subscribe() error {
 func (h *Hotkeys) Watch(ctx context.Context, pressed func(key string)) error {
 	defer context.AfterFunc(ctx, func() { _ = h.Close() })()
 	if err := h.follow(pressed); ctx.Err() == nil {
-		return fmt.Errorf("the X server has gone (%w); start passpad again once it is back", err)
+		return fmt.Errorf("the X server has gone (%w)", err)
 	}
 	return nil
 }

@@ -138,13 +138,20 @@ func TestOnlyTheHostRepeatsAHeldKey(t *testing.T) {
 	}
 }
 
-func TestDeadXServerIsReported(t *testing.T) {
-	display, server := rig.XServer(t, "Xvfb", "-screen", "0", "64x64x24")
+func TestDeadXServerIsReportedAndItsSuccessorGetsKeys(t *testing.T) {
+	display, stop, start := rig.RestartableDisplay(t, 64, 64)
 	keyboard := openKeyboard(t, display)
 	setKeys(t, keyboard, true, keyW)
-	server.Stop()
+	stop()
+	rig.Await(t, "an error", func() bool { return errors.Is(keyboard.SetKey(keyW, true), errDisplayLost) })
+	_, _ = keyboard.SetKey(keyShift, true), keyboard.SetKey(keyW, false)
 
-	rig.Await(t, "an error", func() bool { return errors.Is(keyboard.SetKey(keyShift, true), errDisplayLost) })
+	start()
+	held := watchKeys(t, display)
+	rig.Await(t, "the keyboard's return", func() bool { return keyboard.SetKey(keyW, true) == nil })
+	rig.Await(t, "W alone", func() bool { return slices.Equal(held(), []int{int(keyW) + keycodeOffset}) })
+
+	stop()
 	if err := keyboard.Close(); err != nil {
 		t.Errorf("Close: %v", err)
 	}

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
-
-	"github.com/jezek/xgb"
-	"github.com/jezek/xgb/xproto"
-	"github.com/jezek/xgb/xtest"
 )
 
 const (
@@ -19,31 +16,24 @@ const (
 	numCodes = 256
 	// flushLimit is how long Close waits for a stalled X server.
 	flushLimit = 3 * time.Second
+	// redialInterval is how often an X server that has gone is looked for.
+	redialInterval = 500 * time.Millisecond
 )
 
 var (
-	errDisplayLost    = errors.New("the X server has gone, so it takes no keys or mouse; start passpad again once it is back")
+	errDisplayLost    = errors.New("the X server has gone, so it takes no keys or mouse until it is back")
 	errDisplayStalled = errors.New("the X server is not answering, so it takes no keys or mouse")
 )
 
-type xEvent struct {
-	kind, detail byte
-	x, y         int16
-}
-
-func (e xEvent) fake(conn *xgb.Conn) {
-	xtest.FakeInput(conn, e.kind, e.detail, xproto.TimeCurrentTime, xproto.WindowNone, e.x, e.y, 0)
-}
-
 // xDevice is what a keyboard and a mouse share: it sends events by XTest, never waits for the server, and
-// remembers what is held.
+// remembers what is held. One for the whole desktop outlasts a restart of the server. A window does not.
 type xDevice struct {
-	conn           *xgb.Conn
-	confined       *confinement // nil for the whole desktop
-	press, release byte         // kinds of event
+	display, name  string
+	target         *Target // nil for the whole desktop
+	press, release byte    // kinds of event
 	queue          chan xEvent
-	lost           chan struct{} // closed when the connection ends
-	done           chan struct{} // closed when both goroutines have ended
+	lost           atomic.Bool   // there is no connection
+	done           chan struct{} // closed when the goroutines have ended
 
 	down   [numCodes]bool
 	closed bool
@@ -54,42 +44,57 @@ func openXDevice(display, name string, press, release byte, target *Target) (*xD
 	if display == "" {
 		return nil, fmt.Errorf("a guest's %s needs an X display, and DISPLAY is not set; run passpad from the desktop, or set DISPLAY", name)
 	}
-	conn, err := xgb.NewConnDisplay(display)
+	link, err := dialXTest(display, name, target)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach X display %q for a guest's %s (%w); check DISPLAY and XAUTHORITY", display, name, err)
-	}
-	if err := xtest.Init(conn); err != nil {
-		conn.Close()
-		return nil, fmt.Errorf("display %q takes no %s input from programs (%w); enable its XTEST extension", display, name, err)
+		return nil, err
 	}
 	d := &xDevice{
-		conn: conn, press: press, release: release,
+		display: display, name: name, target: target, press: press, release: release,
 		// Beyond the limit, there is room to release everything.
 		queue: make(chan xEvent, maxQueued+numCodes),
-		lost:  make(chan struct{}),
 		done:  make(chan struct{}),
 	}
-	if target != nil {
-		if d.confined, err = confine(conn, *target); err != nil {
-			conn.Close()
-			return nil, err
+	go func() {
+		defer close(d.done)
+		for link != nil {
+			link.forward(d.queue)
+			link = d.redial()
 		}
-	}
-	go d.watch()
-	go d.forward()
+	}()
 	return d, nil
 }
 
+// redial drops events until the server is back. It returns nil once the device is closed.
+func (d *xDevice) redial() *xLink {
+	d.lost.Store(true)
+	ticker := time.NewTicker(redialInterval)
+	defer ticker.Stop()
+	if d.target != nil {
+		ticker.Stop() // on the next server, the window's number may be another program's
+	}
+	for {
+		select {
+		case _, open := <-d.queue:
+			if !open {
+				return nil
+			}
+		case <-ticker.C:
+			if link, err := dialXTest(d.display, d.name, nil); err == nil {
+				d.lost.Store(false)
+				return link
+			}
+		}
+	}
+}
+
 func (d *xDevice) usable() error {
-	if d.closed {
+	switch {
+	case d.closed:
 		return os.ErrClosed
-	}
-	select {
-	case <-d.lost:
+	case d.lost.Load():
 		return errDisplayLost
-	default:
-		return nil
 	}
+	return nil
 }
 
 // send queues all of the events or none.
@@ -108,8 +113,8 @@ func (d *xDevice) send(events ...xEvent) error {
 
 // hold presses or releases a key or a button, unless it is that way already.
 func (d *xDevice) hold(code byte, down bool) error {
-	if err := d.usable(); err != nil || d.down[code] == down {
-		return err
+	if d.closed || d.down[code] == down {
+		return d.usable()
 	}
 	if !down {
 		d.queue <- xEvent{kind: d.release, detail: code}
@@ -117,7 +122,7 @@ func (d *xDevice) hold(code byte, down bool) error {
 		return err
 	}
 	d.down[code] = down
-	return nil
+	return d.usable()
 }
 
 // Close returns once the X server has acted on the releases. If the server is stalled, Close gives up, and leaves the
@@ -138,34 +143,5 @@ func (d *xDevice) Close() error {
 		return nil
 	case <-time.After(flushLimit):
 		return errDisplayStalled
-	}
-}
-
-func (d *xDevice) forward() {
-	for e := range d.queue {
-		if d.confined != nil {
-			d.confined.inject(e)
-		} else {
-			e.fake(d.conn)
-		}
-	}
-	// A reply proves that all before it was acted on. A server that gives none has gone, and its keys with it.
-	_, _ = xproto.GetInputFocus(d.conn).Reply()
-	d.conn.Close()
-	<-d.lost
-	close(d.done)
-}
-
-// watch reads the events that X sends, which would otherwise fill up and block the connection.
-func (d *xDevice) watch() {
-	defer close(d.lost)
-	for {
-		event, err := d.conn.WaitForEvent()
-		if event == nil && err == nil {
-			return
-		}
-		if d.confined != nil {
-			d.confined.notice(event)
-		}
 	}
 }

@@ -8,10 +8,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/driver"
+	"github.com/passpad/passpad/internal/wake"
 )
+
+// reopenInterval is how often the keys of a display that has gone are tried again.
+const reopenInterval = 500 * time.Millisecond
 
 // keyFlags are the combinations that work with the game in front.
 type keyFlags struct {
@@ -95,17 +100,34 @@ func (f keyFlags) watch(host *agent.Host, note func(string)) (stop func()) {
 	if caveat := driver.HotkeysCaveat(); caveat != "" {
 		note("Note: " + caveat + ".")
 	}
+	pressed := func(key string) {
+		if at := slices.IndexFunc(bindings, func(b keyBinding) bool { return b.key == hotkey(key) }); at >= 0 {
+			if err := bindings[at].act(host); err != nil {
+				note(fmt.Sprintf("%s did nothing: %v.", hotkey(key), err))
+			}
+		}
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
-		defer keys.Close()
-		warn(keys.Watch(ctx, func(key string) {
-			if at := slices.IndexFunc(bindings, func(b keyBinding) bool { return b.key == hotkey(key) }); at >= 0 {
-				if err := bindings[at].act(host); err != nil {
-					note(fmt.Sprintf("%s did nothing: %v.", hotkey(key), err))
-				}
+		for {
+			warn(keys.Watch(ctx, pressed))
+			_ = keys.Close()
+			if keys = reopenHotkeys(ctx); keys == nil {
+				return
 			}
-		}))
+			note("Note: the global keys work again.")
+		}
 	})
 	return func() { cancel(); watcher.Wait() }
+}
+
+// reopenHotkeys waits for a display to come back. It returns nil once ctx ends.
+func reopenHotkeys(ctx context.Context) *driver.Hotkeys {
+	for wake.Sleep(ctx, reopenInterval) {
+		if keys, err := driver.OpenHotkeys(""); err == nil {
+			return keys
+		}
+	}
+	return nil
 }

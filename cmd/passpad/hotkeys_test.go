@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -28,7 +29,7 @@ func TestKeyFlags(t *testing.T) {
 
 func TestGlobalKeysRunTheRoom(t *testing.T) {
 	rig.Need(t, "xdotool")
-	display := rig.Display(t, 320, 240)
+	display, stopDisplay, startDisplay := rig.RestartableDisplay(t, 320, 240)
 	host := start(t, passpad(t, display, "host", "--json", "--source", "demo", "--admit", "ask", "--seats", "1", "--blank-key", "Ctrl+Alt+H", "--mic"))
 	ready := host.event(t, "ready")
 	press := func(keys ...string) {
@@ -71,6 +72,22 @@ func TestGlobalKeysRunTheRoom(t *testing.T) {
 	_ = reply.Body.Close()
 	press("ctrl+alt+n")
 	next(`"skip"`)
+
+	stopDisplay()
+	startDisplay()
+	var frozen atomic.Bool
+	go func() {
+		for host.lines.Scan() {
+			if strings.Contains(host.lines.Text(), `"frozen":true`) {
+				frozen.Store(true)
+				return
+			}
+		}
+	}()
+	rig.Await(t, "a freeze on the restarted display", func() bool {
+		press("ctrl+alt+p")
+		return frozen.Load()
+	})
 
 	_ = host.Process.Signal(syscall.SIGTERM)
 	if err := host.Wait(); err != nil {

@@ -23,13 +23,14 @@ type seeker interface {
 	plays(pid int) bool
 }
 
-// follow keeps a choice's picture, keys and focus on its program's window, until ctx ends.
+// follow keeps a choice's picture, keys and focus on its program's window, until ctx ends. It closes the desktop.
 func (s *Share) follow(ctx context.Context, c *choice, desktop *capture.Desktop) {
+	defer func() { desktop.Close() }()
 	ticker := time.NewTicker(lookInterval)
 	defer ticker.Stop()
 	var last, shown capture.Window
 	for {
-		windows, _ := desktop.Windows() // a display that is lost has none
+		windows, lost := desktop.Windows() // a display that is lost has none
 		w := c.seeker.seek(windows, last)
 		if w.ID != 0 {
 			last = w
@@ -43,6 +44,12 @@ func (s *Share) follow(ctx context.Context, c *choice, desktop *capture.Desktop)
 			s.showWindow(c, desktop, w)
 		}
 		s.change(c, func() { s.setFocused(w.Focused) })
+		if lost != nil {
+			if restarted, err := capture.OpenDesktop(""); err == nil {
+				desktop.Close()
+				desktop = restarted
+			}
+		}
 		time.Sleep(lookRest)
 		select {
 		case <-ctx.Done():

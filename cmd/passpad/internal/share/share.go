@@ -158,10 +158,7 @@ func (s *Share) adopt(c *choice) agent.Source {
 	if c.seeker != nil {
 		var ctx context.Context
 		ctx, c.stop = context.WithCancel(s.life)
-		s.workers.Go(func() {
-			defer c.desktop.Close()
-			s.follow(ctx, c, c.desktop)
-		})
+		s.workers.Go(func() { s.follow(ctx, c, c.desktop) })
 	}
 	return c.source
 }
