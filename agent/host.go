@@ -42,6 +42,8 @@ type Host struct {
 	saved   store.State // as it was at the start
 	// unsaved and unrefereed are nudged at each change of the room.
 	unsaved, unrefereed chan struct{}
+	// saveWarning is set while the state folder cannot be written.
+	saveWarning atomic.Pointer[string]
 
 	choosing sync.Mutex
 	source   atomic.Pointer[Source]

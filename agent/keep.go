@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/room"
@@ -17,6 +18,8 @@ const (
 	aliveInterval = time.Minute
 	// After each save the disk rests this many times as long as that took.
 	saveRest = 10
+	// saveRetry is how soon a save that failed is tried again.
+	saveRetry = time.Second
 )
 
 // restore takes the links, the key and the guests from the state folder, or makes new ones.
@@ -81,19 +84,34 @@ func (h *Host) save() error {
 func (h *Host) keep(ctx context.Context) {
 	ticker := time.NewTicker(aliveInterval)
 	defer ticker.Stop()
-	for failing, last := false, false; !last; {
+	var retry <-chan time.Time
+	for last := false; !last; {
 		select {
 		case <-ctx.Done():
 			last = true
 		case <-ticker.C:
+		case <-retry:
 		case <-h.unsaved:
 		}
 		began := time.Now()
 		err := h.save()
-		if err != nil && !failing {
-			h.cfg.Log.Warn("links and seats may not survive a restart", "cause", err)
+		if retry = nil; err != nil {
+			retry = time.After(saveRetry)
 		}
-		failing = err != nil
+		h.reportSave(err)
 		wake.Sleep(ctx, saveRest*time.Since(began))
+	}
+}
+
+// reportSave tells the streamer when saving stops working, and when it works again.
+func (h *Host) reportSave(err error) {
+	const lost = "a restart would undo changes to links, bans and seats"
+	switch failing := h.saveWarning.Load() != nil; {
+	case err != nil && !failing:
+		h.cfg.Log.Warn(lost, "cause", err)
+		h.saveWarning.Store(new(fmt.Sprintf("For now, %s: %v", lost, err)))
+	case err == nil && failing:
+		h.cfg.Log.Info("links, bans and seats are saved again")
+		h.saveWarning.Store(nil)
 	}
 }

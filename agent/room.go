@@ -92,6 +92,9 @@ func (h *Host) Room() Room {
 	if h.cfg.Warnings != nil {
 		now.Warnings = append(now.Warnings, h.cfg.Warnings()...)
 	}
+	if warning := h.saveWarning.Load(); warning != nil {
+		now.Warnings = append(now.Warnings, *warning)
+	}
 	held, streams, dropped := map[string][]int{}, h.visits.streams(), h.input.Dropped()
 	for i, pad := range h.input.Seats() {
 		seat := view.Seats[i]

@@ -89,7 +89,7 @@ func Load(dir string) (State, error) {
 // Save replaces the file in one step, readable by its owner alone.
 func Save(dir string, state State) error {
 	if err := replace(dir, state); err != nil {
-		return fmt.Errorf("cannot write to the state folder: %w; choose another with --state-dir", err)
+		return fmt.Errorf("cannot write to the state folder: %w; make sure that it has room and is yours, or choose another with --state-dir", err)
 	}
 	return nil
 }
