@@ -2,6 +2,7 @@ package agent
 
 import (
 	"net/http"
+	"regexp"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -62,7 +63,9 @@ func counter(name, help string, read func(Stream) int) streamMetric {
 // metricsHandler reads the room at each scrape, so a guest's series end when they leave.
 func metricsHandler(room func() Room) http.Handler {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		collectors.NewGoCollector(collectors.WithGoCollectorMemStatsMetricsDisabled(),
+			collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
 }
 

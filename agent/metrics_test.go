@@ -44,6 +44,9 @@ func TestMetricsFollowTheRoom(t *testing.T) {
 			t.Errorf("no %s", want)
 		}
 	}
+	if !strings.Contains(got, "\ngo_goroutines ") || !strings.Contains(got, "\ngo_gc_heap_live_bytes ") {
+		t.Errorf("a leak would not show in:\n%s", got)
+	}
 	if strings.Contains(got, "stranger") || strings.Contains(got, "connecting") {
 		t.Errorf("a name, or a guest with no stream, is in:\n%s", got)
 	}
