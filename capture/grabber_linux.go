@@ -70,15 +70,18 @@ func newGrabber(x *xServer, subject subject, fps int, sink PictureSink) *grabber
 
 // run streams until ctx ends or the subject is lost, and closes the connection.
 func (g *grabber) run(ctx context.Context) error {
+	// Events outlast ctx, since a grab that is under way ends only by an event.
+	listening, stopListening := context.WithCancel(context.WithoutCancel(ctx))
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	defer func() {
 		cancel()
+		stopListening()
 		g.pool.close()
 		g.x.conn.Close()
 		workers.Wait()
 	}()
-	workers.Go(func() { g.forwardEvents(ctx) })
+	workers.Go(func() { g.forwardEvents(listening) })
 	if err := g.subscribe(); err != nil {
 		return err
 	}

@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -250,6 +252,25 @@ func TestAFrozenServerDoesNotHoldUpAStop(t *testing.T) {
 	must(t, server.Signal(syscall.SIGSTOP))
 	defer func() { must(t, server.Signal(syscall.SIGCONT)) }()
 	v.stop(t)
+}
+
+func TestAStopDuringAGrabLeavesNothingBehind(t *testing.T) {
+	display := rig.Display(t, 64, 64)
+	game := newPainter(t, display)
+	stacks := make([]byte, 1<<20)
+	grabbing := func() bool { return strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "(*grabber).grab") }
+	for range 16 { // the stop races with the grab's end
+		v := watch(t, display, 0)
+		must(t, xproto.GrabServerChecked(game.conn).Check())
+		game.fill(image.Rect(0, 0, 64, 64), 0xff0000)
+		rig.Await(t, "a grab that waits for the server", grabbing)
+		v.cancel()
+		must(t, xproto.UngrabServerChecked(game.conn).Check())
+		v.stop(t)
+		rig.Await(t, "the grab's end", func() bool { return !grabbing() })
+		v.locked(v.drop)
+	}
+	rig.Await(t, "the memory's release", func() bool { return mappedSegments(t) == 0 })
 }
 
 func TestUnusableDisplaysNameCauseAndCure(t *testing.T) {
