@@ -37,6 +37,12 @@ web: $(NODE_MODULES)
 bench: need-bench $(NODE_MODULES) build
 	env node e2e/bench/run.mjs $(ARGS)
 
+.PHONY: soak fuzz
+soak: need-soak $(NODE_MODULES) build
+	env node e2e/soak/run.mjs $(ARGS)
+fuzz: need-run
+	scripts/fuzz $(ARGS)
+
 .PHONY: test test-quick
 test: need-test lint test-go test-web test-portable test-scripts test-uinput test-browser $(call with_apt,test-windows)
 test-quick: need-test test-web
@@ -93,8 +99,8 @@ need-browsers:
 test-cluster: need-cluster $(NODE_MODULES) build
 	env node --test e2e/cluster.mjs
 
-.PHONY: need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-web need-windows need-test-windows
-need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-web need-windows need-test-windows: need-%:
+.PHONY: need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-soak need-web need-windows need-test-windows
+need-run need-dist need-test-dist need-lint need-test need-cluster need-bench need-soak need-web need-windows need-test-windows: need-%:
 	@scripts/need $*
 
 $(NODE_MODULES): package-lock.json | need-web

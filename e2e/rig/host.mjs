@@ -30,11 +30,11 @@ export async function startHost(scope, options = {}) {
     ...(sound?.env ?? NO_SOUND),
   });
 
-  const events = (wanted) =>
-    running
-      .lines()
-      .map((line) => JSON.parse(line))
-      .filter((event) => matches(event, wanted));
+  const parsed = [];
+  function events(wanted) {
+    for (const line of running.lines().slice(parsed.length)) parsed.push(JSON.parse(line));
+    return parsed.filter((event) => matches(event, wanted));
+  }
   const failure = (wanted) =>
     `no ${JSON.stringify(wanted)}; the host's last words:\n${running.lines().slice(-8).join("\n")}\n${running.stderr}`;
   const waitFor = (wanted) => eventually(() => events(wanted)[0] ?? assert.fail(failure(wanted)));

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { compile, run, start } from "./process.mjs";
 import { eventually } from "./wait.mjs";
 
-/** A private X display. It can be resized to anything up to its first size. */
-export async function startScreen(scope, width, height) {
+/** A private X display, with a free name unless given one. It can be resized to anything up to its first size. */
+export async function startScreen(scope, width, height, name) {
   const args = ["-displayfd", "1", "-screen", "0", `${width}x${height}x24`, "-nolisten", "tcp", "-noreset"];
-  const server = start(scope, "Xvfb", args);
+  const server = start(scope, "Xvfb", name ? [name, ...args] : args);
   await eventually(() => assert.ok(server.lines().length > 0, `Xvfb did not start: ${server.stderr}`));
   const env = { DISPLAY: `:${server.lines()[0]}` };
   const x = (name, ...words) => run(name, words.map(String), { env });
@@ -13,6 +13,7 @@ export async function startScreen(scope, width, height) {
 
   const screen = {
     env,
+    server,
     width,
     height,
     /** Fills the screen with one colour. */

@@ -32,9 +32,8 @@ export function overhear(scope, { env }, onSamples) {
   });
 }
 
-/** A private PulseAudio server with one silent output. */
-export async function startSound(scope) {
-  const home = scope.folder();
+/** A private PulseAudio server with one silent output. Given another's `home`, it takes that one's place. */
+export async function startSound(scope, { home = scope.folder() } = {}) {
   const socket = join(home, "sound");
   const modules = [
     `module-native-protocol-unix socket=${socket} auth-anonymous=1`,
@@ -44,7 +43,7 @@ export async function startSound(scope) {
   // Browsers play at the server's default rate, not the output's. At 44.1 kHz they would resample for it to undo.
   const config = join(home, "daemon.conf");
   writeFileSync(config, `default-sample-rate = ${RATE}\n`);
-  start(scope, "pulseaudio", args, {
+  const server = start(scope, "pulseaudio", args, {
     PULSE_CONFIG: config,
     HOME: home,
     XDG_CONFIG_HOME: home,
@@ -56,6 +55,8 @@ export async function startSound(scope) {
 
   return {
     env,
+    home,
+    server,
     /** Plays whole-hertz tones on each channel until the scope ends. */
     play: ({ left, right }) => loop(scope, { env }, tones(left, right)),
 

@@ -1,5 +1,6 @@
-// Crowd is an audience of light clients, for the benchmark. Each joins by a link and raises a hand, and with -watch
-// also takes the stream from the WHEP address that the host names, checking its packets.
+// Crowd is an audience of light clients, for the benchmark and the soak. Each joins by a link and raises a hand, and
+// with -watch also takes the stream from the WHEP address that the host names, checking its packets. With -play each
+// is a player instead, with a peer connection to the host and a button held.
 //
 // It prints "ready" once all are in, and its figures as JSON when it is told to stop.
 package main
@@ -28,16 +29,18 @@ type object = map[string]any
 type crowd struct {
 	page, code string
 	watch      bool
+	play       bool
 
 	statuses, frames, packets, gaps atomic.Int64
 }
 
 func main() {
-	link := flag.String("link", "", "the watch or queue link")
+	link := flag.String("link", "", "the link to join by")
 	size := flag.Int("size", 1, "how many are there at once")
 	churn := flag.Duration("churn", 0, "how often one leaves, and another comes")
 	var c crowd
 	flag.BoolVar(&c.watch, "watch", false, "take the stream by WHEP")
+	flag.BoolVar(&c.play, "play", false, "take the stream from the host, and play")
 	flag.Parse()
 	c.page, c.code, _ = strings.Cut(*link, "#")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -76,7 +79,7 @@ func main() {
 	})
 }
 
-// attend calls arrived once it has a place in the queue and, if it watches, a picture.
+// attend calls arrived once it has a place in the queue and, if it watches, a picture. A player needs only the picture.
 func (c *crowd) attend(ctx context.Context, arrived func()) error {
 	conn, _, err := websocket.Dial(ctx, c.page+"signal", nil) //nolint:bodyclose // the library closes it
 	if err != nil {
@@ -87,12 +90,15 @@ func (c *crowd) attend(ctx context.Context, arrived func()) error {
 	say := func(message object) { _ = wsjson.Write(context.WithoutCancel(ctx), conn, message) }
 	defer context.AfterFunc(ctx, func() { say(object{"type": "leave"}) })()
 	say(object{"type": "join", "protocol": 1, "code": c.code})
-	say(object{"type": "raise"})
+	if !c.play {
+		say(object{"type": "raise"})
+	}
 	for viewing := false; ; {
 		var message struct {
-			Type, Message string
-			Queue         struct{ Place int }
-			SFU           struct{ URL string }
+			Type, Message, SDP string
+			Generation         int
+			Queue              struct{ Place int }
+			SFU                struct{ URL string }
 		}
 		if err := wsjson.Read(context.WithoutCancel(ctx), conn, &message); err != nil {
 			return err
@@ -104,6 +110,15 @@ func (c *crowd) attend(ctx context.Context, arrived func()) error {
 			return fmt.Errorf("the host said: %s", message.Message)
 		case "status":
 			c.statuses.Add(1)
+		case "offer":
+			if c.play {
+				player, err := c.answer(message.SDP, arrived)
+				if err != nil {
+					return err
+				}
+				defer func() { _ = player.GracefulClose() }()
+				say(object{"type": "answer", "generation": message.Generation, "sdp": player.LocalDescription().SDP})
+			}
 		}
 		switch {
 		case message.Queue.Place == 0 || viewing:

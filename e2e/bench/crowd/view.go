@@ -14,8 +14,8 @@ import (
 	"github.com/pion/webrtc/v4"
 )
 
-// view takes picture and sound by WHEP, from an SFU on loopback.
-func (c *crowd) view(ctx context.Context, address string, firstFrame func()) (*webrtc.PeerConnection, error) {
+// newConnection works on loopback alone, and checks the tracks that it gets.
+func (c *crowd) newConnection(firstFrame func()) (*webrtc.PeerConnection, error) {
 	var settings webrtc.SettingEngine
 	settings.SetIncludeLoopbackCandidate(true)
 	settings.SetInterfaceFilter(func(name string) bool { return name == "lo" })
@@ -27,6 +27,15 @@ func (c *crowd) view(ctx context.Context, address string, firstFrame func()) (*w
 		return nil, err
 	}
 	conn.OnTrack(func(track *webrtc.TrackRemote, _ *webrtc.RTPReceiver) { c.check(track, firstFrame) })
+	return conn, nil
+}
+
+// view takes picture and sound by WHEP, from an SFU on loopback.
+func (c *crowd) view(ctx context.Context, address string, firstFrame func()) (*webrtc.PeerConnection, error) {
+	conn, err := c.newConnection(firstFrame)
+	if err != nil {
+		return nil, err
+	}
 	receive := webrtc.RTPTransceiverInit{Direction: webrtc.RTPTransceiverDirectionRecvonly}
 	_, noPicture := conn.AddTransceiverFromKind(webrtc.RTPCodecTypeVideo, receive)
 	_, noSound := conn.AddTransceiverFromKind(webrtc.RTPCodecTypeAudio, receive)

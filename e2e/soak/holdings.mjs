@@ -1,0 +1,88 @@
+// What a host holds: in its own process, in the kernel, and in the X server and the sound server.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { atMost, figure } from "../bench/figures.mjs";
+import { run } from "../rig/process.mjs";
+import { PATIENCE_MS } from "../rig/wait.mjs";
+
+const MB = 2 ** 20;
+const SAMPLES = 5;
+const CAPTURE_BUFFERS = 8;
+
+/** Each has a name, and how much it may grow. */
+const KINDS = {
+  heap: ["Live Go heap (MB)", 2],
+  resident: ["Resident memory, less files and shared segments (MB)", 10],
+  goroutines: ["Goroutines", 0],
+  descriptors: ["Descriptors", 0],
+  pads: ["Pads plugged and not unplugged", 0],
+  segments: ["SysV segments", 0],
+  displayClients: ["Sockets of the X server", 0],
+  soundClients: ["Clients and recordings of the sound server", 0],
+};
+
+async function scrape(host) {
+  const text = await (await fetch(new URL("/metrics", host.ready.api))).text();
+  return (name) => Number(text.match(new RegExp(`^${name} (.*)`, "m"))[1]);
+}
+
+/** Scrapes make garbage, and so bring on collections. It takes two to empty Go's pools. */
+async function collectedHeap(host) {
+  const deadline = Date.now() + PATIENCE_MS;
+  const first = (await scrape(host))("go_gc_duration_seconds_count");
+  for (;;) {
+    const metric = await scrape(host);
+    if (metric("go_gc_duration_seconds_count") > first + 2) return metric("go_gc_heap_live_bytes") / MB;
+    assert.ok(Date.now() < deadline, "the host collects no garbage");
+  }
+}
+
+function openFiles(pid) {
+  return readdirSync(`/proc/${pid}/fd`).flatMap((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`);
+    } catch {
+      return []; // it has just been closed
+    }
+  });
+}
+
+function segmentsMadeBy(pid) {
+  const rows = readFileSync("/proc/sysvipc/shm", "utf8").trim().split("\n");
+  return rows.filter((row) => Number(row.trim().split(/\s+/)[4]) === pid).length;
+}
+
+async function sample({ host, screen, sound }) {
+  const listed = async (what) => (await run("pactl", ["list", "short", what], sound)).split("\n").length - 1;
+  return {
+    resident: Number(readFileSync(`/proc/${host.pid}/status`, "utf8").match(/RssAnon:\s*(\d+)/)[1]) / 1024,
+    goroutines: (await scrape(host))("go_goroutines"),
+    descriptors: openFiles(host.pid).length,
+    segments: segmentsMadeBy(host.pid),
+    displayClients: openFiles(screen.server.pid).filter((file) => file.startsWith("socket:")).length,
+    soundClients: (await listed("clients")) + (await listed("source-outputs")),
+  };
+}
+
+/** The least of several samples, since what leaks is in all of them. */
+export async function readHoldings(stage) {
+  const { host } = stage;
+  const heap = await collectedHeap(host);
+  const samples = [];
+  while (samples.push(await sample(stage)) < SAMPLES) await sleep(200);
+  const least = Object.keys(samples[0]).map((kind) => [kind, Math.min(...samples.map((each) => each[kind]))]);
+  const pads = host.events({ event: "plug" }).length - host.events({ event: "unplug" }).length;
+  return { heap, pads, ...Object.fromEntries(least) };
+}
+
+/** A figure for how much something has grown, with both readings beside it. */
+export const growth = (name, start, end, target) => ({ ...figure(name, end - start, target), rivals: { start, end } });
+
+export function holdingFigures(start, end) {
+  // While it runs, capture adds a buffer whenever all are in use, until its pool is full.
+  const room = { segments: start.segments > 0 ? CAPTURE_BUFFERS - start.segments : 0 };
+  return Object.entries(KINDS).map(([kind, [name, allowed]]) =>
+    growth(`${name}: growth`, start[kind], end[kind], atMost(room[kind] ?? allowed)),
+  );
+}

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { atLeast, atMost, figure } from "../../bench/figures.mjs";
+import { startStage } from "../../bench/stage.mjs";
+import { startHost } from "../../rig/host.mjs";
+import { AT_REST, XINPUT } from "../../rig/pad.mjs";
+import { cachePath } from "../../rig/paths.mjs";
+import { start } from "../../rig/process.mjs";
+import { eventually } from "../../rig/wait.mjs";
+import { holdingFigures, readHoldings } from "../holdings.mjs";
+import { FLAGS, PROBE_HERTZ, SIZE } from "../stage.mjs";
+
+export const title = ({ joins }) => `${joins} joins and leaves`;
+
+const PARTY = 10;
+const SEATS = [1, 2, 3, 4];
+/** Half say goodbye. The rest are killed, which closes their sockets, or frozen, which closes nothing. */
+const ENDINGS = ["SIGTERM", "SIGKILL", "SIGTERM", "SIGSTOP"];
+
+export async function measure(scope, { joins }) {
+  const stage = await startStage(scope, PROBE_HERTZ, SIZE);
+  const host = await startHost(scope, { ...stage, flags: [...FLAGS, "--away-time", "1s", "--hold-seats", "4"] });
+  const count = (event, more) => host.events({ event, ...more }).length;
+  const holdAtMost = (guests) =>
+    eventually(async () => assert.ok((await host.room()).guests.length <= guests, "guests stay"));
+
+  /** Seats the newest guests, who would wait half a minute for those who vanished, and waits until they hold A. */
+  async function seat(guests) {
+    const newest = host.events({ event: "join" }).slice(-Math.min(guests, SEATS.length));
+    for (const [i, { guest }] of newest.entries()) await host.api("PUT", `/seats/${SEATS[i]}`, { guest });
+    for (const number of SEATS.slice(0, newest.length)) await host.waitForPad(number, { buttons: XINPUT.a });
+  }
+
+  /** Each guest gets a frame over a peer connection of their own, and presses A. Resolves once all have gone. */
+  async function comeAndGo(guests) {
+    const parties = [];
+    for (let left = guests; left > 0; left -= PARTY) {
+      await holdAtMost(2 * PARTY); // the room takes 32
+      const size = Math.min(left, PARTY);
+      const flags = ["-play", "-link", host.links.player, "-size", String(size)];
+      const party = start(scope, cachePath("crowd"), flags);
+      await eventually(() => assert.match(party.stdout, /^ready/, `a party did not get in: ${party.stderr}`));
+      await seat(size);
+      party.signal(ENDINGS[parties.length % ENDINGS.length]);
+      parties.push(party);
+      console.error(`soak: ${new Date().toLocaleTimeString("en-GB")} ${guests - left + size} of ${guests} have joined`);
+    }
+    await holdAtMost(0);
+    for (const number of SEATS) await host.waitForPad(number, AT_REST);
+    await Promise.all(parties.map((party) => party.stop("SIGKILL")));
+  }
+
+  /** Connections take a moment to close. What is still held when patience runs out is in the figures. */
+  async function settledHoldings(areFlat) {
+    let holdings;
+    await eventually(async () => {
+      const last = holdings;
+      holdings = await readHoldings({ ...stage, host });
+      assert.ok(last && areFlat(last, holdings));
+    }).catch((error) => assert.ok(holdings, error));
+    return holdings;
+  }
+
+  // The first guests make what is made only once.
+  console.error("soak: warming up");
+  await comeAndGo(PARTY * ENDINGS.length);
+  const before = await settledHoldings((last, now) => last.goroutines === now.goroutines && now.segments === 0);
+  const [joined, left, pressed] = [count("join"), count("leave"), count("pad", { buttons: XINPUT.a })];
+  await comeAndGo(joins);
+  const after = await settledHoldings((_, now) => holdingFigures(before, now).every(({ met }) => met));
+  return [
+    figure("Joins", count("join") - joined, atLeast(joins)),
+    figure("Leaves", count("leave") - left, atLeast(joins)),
+    figure("Presses that reached a seat", count("pad", { buttons: XINPUT.a }) - pressed),
+    figure("Pads unplugged", count("unplug"), atMost(0)),
+    ...holdingFigures(before, after),
+  ];
+}
