@@ -5,7 +5,8 @@ export const title = "Delay beside the baseline: 720p60, 6 Mbit/s, with sound";
 export const defaults = { runs: 5 };
 
 export async function measure(settings) {
-  const { results, ours, beside, compared, steps } = await race({ ...settings, size: [1280, 720] });
+  const more = ["--min-height", "720"]; // or a slow machine would win by sending less
+  const { results, ours, beside, compared, steps } = await race({ ...settings, size: [1280, 720], more });
   const figures = [
     ...compared("Glass to glass p50", "ms", "glass_p50", atMost(0.38)),
     ...compared("Glass to glass p95", "ms", "glass_p95", atMost(0.5)),
