@@ -41,7 +41,7 @@ scenario("a guest sees a moving window, and their keys and mouse arrive", WINE, 
   await expect();
   const host = await startHost(scope, { machine: wine, screen: wine.screen, flags: FLAGS });
   const page = await browser.join(host.links.player);
-  assert.deepEqual(await pictureSize(page), [640, 400]);
+  await eventually(async () => assert.deepEqual(await pictureSize(page), [640, 400])); // a card may come first
   await waitForMotion(page);
 
   await page.keyboard.press("KeyW");
