@@ -23,7 +23,7 @@ scenario("the picture moves, and without a sound server the host only warns", SC
   await screen.startProbe(20);
   const { host, pages } = await share(scope, screen);
   for (const page of pages) {
-    assert.deepEqual(await pictureSize(page), [640, 360]);
+    await eventually(async () => assert.deepEqual(await pictureSize(page), [640, 360])); // a card may come first
     await waitForMotion(page);
   }
   await eventually(() => assert.match(host.log(), /sound/i));

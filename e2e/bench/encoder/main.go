@@ -1,9 +1,11 @@
 // Encoder runs raw BGRX footage from a file through passpad's picture encoder, and writes the H.264 to another.
+// For each frame that the encoder leaves out, it prints how many were coded before it.
 package main
 
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"log"
 	"os"
@@ -42,7 +44,7 @@ func encodeFile(config encode.VideoConfig, from, to string) error {
 	frame := &capture.Frame{Width: config.Width, Height: config.Height, Stride: 4 * config.Width}
 	frame.Pix = make([]byte, frame.Stride*frame.Height)
 	var stream []byte
-	for {
+	for coded := 0; ; {
 		if _, err := io.ReadFull(footage, frame.Pix); errors.Is(err, io.EOF) {
 			return os.WriteFile(to, stream, 0o600)
 		} else if err != nil {
@@ -52,6 +54,11 @@ func encodeFile(config encode.VideoConfig, from, to string) error {
 		if err != nil {
 			return err
 		}
+		if len(picture.NALs) == 0 {
+			fmt.Println(coded)
+			continue
+		}
+		coded++
 		for _, nal := range picture.NALs {
 			stream = append(append(stream, 0, 0, 0, 1), nal...)
 		}

@@ -39,43 +39,44 @@ async function encodeAsBaseline(clip, kbps) {
   await run("gst-launch-1.0", ["-q", ...from, ...between.split(/\s+/), "filesink", `location=${clip.stream}`]);
 }
 
-/** Looks for the setting at which passpad spends just under `kbps`. */
+/** Looks for the setting at which passpad spends just under `kbps`. Returns the places where it left a frame out. */
 async function encodeAsPasspad(clip, kbps) {
   let asked = kbps;
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+  for (let attempt = 1; ; attempt++) {
     const flags = { width: WIDTH, height: HEIGHT, fps: FPS, bitrate: Math.round(1000 * asked) };
     const args = Object.entries({ ...flags, in: clip.source, out: clip.stream });
-    await run(
+    const gaps = await run(
       cachePath("encoder"),
       args.map(([name, value]) => `-${name}=${value}`),
     );
     const share = spentKbps(clip) / kbps;
-    if (share <= 1 && share >= 1 - TOLERANCE) return;
+    if ((share <= 1 && share >= 1 - TOLERANCE) || attempt === MAX_ATTEMPTS) return gaps.match(/\d+/g) ?? [];
     asked *= (1 - TOLERANCE / 2) / share;
   }
 }
 
-async function score(clip) {
+/** A frame that was left out is scored as the one before it, which is what a guest would see. */
+async function score(clip, gaps = []) {
+  const number = ["N", ...gaps.map((gap) => `gte(N,${gap})`)].join("+");
   const log = join(clip.folder, "ssim");
   await ffmpeg(
     ["-i", clip.stream],
     ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-video_size", SIZE, "-i", clip.reference],
     // Frames are paired by number, since a bare stream has no timestamps.
-    ["-lavfi", `[0]settb=1,setpts=N[a];[1]settb=1,setpts=N[b];[a][b]ssim=shortest=1:stats_file=${log}`],
+    ["-lavfi", `[0]settb=1,setpts='${number}'[a];[1]settb=1,setpts=N[b];[b][a]ssim=stats_file=${log}`],
     ["-f", "null", "-"],
   );
   const frames = [...readFileSync(log, "utf8").matchAll(/Y:(\S+).*All:(\S+)/g)];
   if (frames.length !== clip.seconds * FPS)
     throw new Error(`${frames.length} frames of ${clip.seconds * FPS} came out`);
   const mean = (column) => frames.reduce((sum, frame) => sum + Number(frame[column]), 0) / frames.length;
-  return { luma: mean(1), ssim: mean(2), kbps: spentKbps(clip) };
+  return { luma: mean(1), ssim: mean(2), kbps: spentKbps(clip), left_out: gaps.length };
 }
 
 async function compare(clip, kbps) {
   await encodeAsBaseline(clip, kbps);
   const theirs = await score(clip);
-  await encodeAsPasspad(clip, theirs.kbps);
-  const ours = await score(clip);
+  const ours = await score(clip, await encodeAsPasspad(clip, theirs.kbps));
   return { ...ours, baseline_luma: theirs.luma, baseline_ssim: theirs.ssim, baseline_kbps: theirs.kbps };
 }
 
@@ -92,6 +93,7 @@ async function measureGame(scope, game, { runs, seconds }) {
     return [
       row("really spent (kbit/s)", "kbps", atMost(Math.ceil(theirs("kbps")))),
       row("SSIM", "ssim"),
+      figure(`${trial}: frames left out`, ours("left_out")),
       figure(`${trial}: SSIM less the baseline's (thousandths)`, 1000 * (ours("ssim") - theirs("ssim")), atLeast(0)),
     ];
   });
