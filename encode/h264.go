@@ -82,7 +82,7 @@ func checkBitrate(of string, bitsPerSecond, lowest, highest int) error {
 
 // x264Options go on top of the preset and the zerolatency tune, and under the baseline profile.
 func x264Options(c VideoConfig) []option {
-	return []option{
+	options := []option{
 		{"log", "-1"}, // the terminal is not ours
 		{"fps", strconv.Itoa(c.FPS)},
 		{"threads", strconv.Itoa(min(max(c.Threads, 1), maxSlices))},
@@ -98,6 +98,7 @@ func x264Options(c VideoConfig) []option {
 		{"qp", "31"},
 		{"ipratio", "10"},
 		{"pbratio", "10"},
+		{"deadzone-intra", "21"}, // as for predicted blocks: in a moving game these last no longer
 
 		// The source is sRGB, and both converters use the BT.601 matrix at limited range,
 		// with each chroma sample at the centre of its four pixels.
@@ -107,6 +108,11 @@ func x264Options(c VideoConfig) []option {
 		{"fullrange", "off"},
 		{"chromaloc", "1"},
 	}
+	if c.Preset == "ultrafast" {
+		// It has no deblocking. At this strength x264 runs it only past QP 27, where blocks begin to show.
+		options = append(options, option{"deblock", "-6:-6"})
+	}
+	return options
 }
 
 // level allows for the bitrate, which x264 is not told.
