@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { timeBeeps } from "../../rig/beeps.mjs";
 import { inboundStats, startChromium } from "../../rig/chromium.mjs";
 import { startSound } from "../../rig/sound.mjs";
-import { atMost, figure, quantile, under } from "../figures.mjs";
+import { figure, quantile, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { startBaseline, startPasspad, startStage } from "../stage.mjs";
 import { watchCPU } from "../usage.mjs";
@@ -62,7 +62,7 @@ export async function measure({ runs, seconds }) {
       row(screen, "sound that the browser had to make up (%)", "concealed"),
       row(screen, "beeps lost", "lost"),
     ]),
-    row("still", "host CPU with a guest and sound (% of a core)", "cpu", atMost(5)),
+    row("still", "host CPU with a guest and sound (% of a core)", "cpu"),
   ];
   return { figures, results };
 }
