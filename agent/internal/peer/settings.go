@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/pion/ice/v4"
@@ -11,6 +12,7 @@ import (
 	"github.com/pion/webrtc/v4"
 
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/signal"
 )
 
 const (
@@ -58,6 +60,9 @@ func newConfiguration(route reach.Route) webrtc.Configuration {
 		cfg.ICETransportPolicy = webrtc.ICETransportPolicyRelay
 	}
 	for _, server := range route.Relays {
+		if slices.ContainsFunc(server.URLs, signal.TrapsParser) {
+			continue
+		}
 		cfg.ICEServers = append(cfg.ICEServers, webrtc.ICEServer{URLs: server.URLs, Username: server.Username, Credential: server.Credential})
 	}
 	return cfg

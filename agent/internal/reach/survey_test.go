@@ -65,6 +65,7 @@ func TestServersAsPeopleTypeThem(t *testing.T) {
 	check(parseRelayURL, map[string]string{
 		"a.test": "turn:a.test:3478?transport=udp", "TURNS://a.test": "turns:a.test:5349?transport=tcp",
 		"turn:a.test:80?transport=tcp": "turn:a.test:80?transport=tcp", "turn:me:hunter2@a.test": "", "turns:a.test?transport=udp": "",
+		"turn:[::1]": "turn:[::1]:3478?transport=udp", "turn:[::1]3478": "",
 	})
 	check(parsePublicURL, map[string]string{
 		"A.test": "https://a.test/", "HTTP://a.test:81/Game": "http://a.test:81/Game/", "ftp://a.test": "", "a.test/#x": "", "me:hunter2@a.test": "",

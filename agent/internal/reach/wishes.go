@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/pion/stun/v4"
+
+	"github.com/passpad/passpad/agent/internal/signal"
 )
 
 const (
@@ -85,13 +87,21 @@ func ParseRelay(urls []string, secret string) (Relay, error) {
 		if text = strings.Replace(tidy(text), "://", ":", 1); !strings.HasPrefix(text, "turn:") && !strings.HasPrefix(text, "turns:") {
 			text = "turn:" + text
 		}
-		uri, err := stun.ParseURI(text)
-		if err != nil || !isHost(uri.Host) || !isPort(strconv.Itoa(uri.Port)) || uri.IsSecure() && uri.Proto != stun.ProtoTypeTCP {
+		uri, ok := parseTURN(text)
+		if !ok {
 			return Relay{}, fmt.Errorf("--turn number %d is not a relay's URL. Write turn:HOST:3478, turn:HOST:3478?transport=tcp or turns:HOST:5349, with no user or password", i+1)
 		}
 		relay.URLs = append(relay.URLs, uri.String())
 	}
 	return relay, nil
+}
+
+func parseTURN(text string) (_ *stun.URI, ok bool) {
+	if signal.TrapsParser(text) {
+		return nil, false
+	}
+	uri, err := stun.ParseURI(text)
+	return uri, err == nil && isHost(uri.Host) && isPort(strconv.Itoa(uri.Port)) && (!uri.IsSecure() || uri.Proto == stun.ProtoTypeTCP)
 }
 
 // ParseBase checks the URL that a flag gives for links, and ends it with a slash. Without a scheme it is HTTPS.
