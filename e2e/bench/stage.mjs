@@ -23,27 +23,13 @@ export const isIsolated = process.env.PASSPAD_BENCH_ISOLATED === "1";
 export const buildBaseline = () =>
   run("go", ["-C", here("baseline"), "build", "-buildvcs=false", "-o", cachePath("baseline"), "."]);
 
-export const buildStock = () =>
-  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-tags", "extlib", "-o", cachePath("stock"), "./e2e/bench/stock"]);
+const build = (name, folder, ...flags) =>
+  run("go", ["-C", ROOT, "build", "-buildvcs=false", ...flags, "-o", cachePath(name), folder]);
 
-export const buildEncoder = () =>
-  run("go", [
-    "-C",
-    ROOT,
-    "build",
-    "-buildvcs=false",
-    "-tags",
-    "extlib",
-    "-o",
-    cachePath("encoder"),
-    "./e2e/bench/encoder",
-  ]);
-
-export const buildHubLoad = () =>
-  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("hubload"), "./agent/internal/hubload"]);
-
-export const buildCrowd = () =>
-  run("go", ["-C", ROOT, "build", "-buildvcs=false", "-o", cachePath("crowd"), "./e2e/bench/crowd"]);
+export const buildStock = () => build("stock", "./e2e/bench/stock", "-tags", "extlib");
+export const buildEncoder = () => build("encoder", "./e2e/bench/encoder", "-tags", "extlib");
+export const buildHubLoad = () => build("hubload", "./agent/internal/hubload");
+export const buildCrowd = () => build("crowd", "./e2e/bench/crowd");
 
 /** Runs this command again in a network of its own, so that no packet leaves the machine. Returns its status. */
 export function restartIsolated() {
