@@ -35,9 +35,11 @@ run: need-run
 web: $(NODE_MODULES)
 	env npm run build
 
-.PHONY: bench
+.PHONY: bench figures
 bench: need-bench $(NODE_MODULES) build
 	env node e2e/bench/run.mjs $(ARGS)
+figures: need-bench $(NODE_MODULES) build
+	env node e2e/bench/page/run.mjs $(ARGS)
 
 .PHONY: soak fuzz
 soak: need-soak $(NODE_MODULES) build

@@ -1,4 +1,3 @@
-import { quantile } from "../figures.mjs";
 import { freezes, msWithin } from "./gaps.mjs";
 
 const [FRAME_MS, REFRESH_MS] = [1000 / 59, 1000 / 60];
@@ -14,13 +13,11 @@ export function idealSender(gaps, from, until) {
   for (let drawn = from - LEAD_MS; drawn < until; drawn += FRAME_MS) {
     const arrives = gaps.find(([start, end]) => drawn >= start && drawn < end)?.[1] ?? drawn;
     const at = from + REFRESH_MS * Math.ceil((arrives - from) / REFRESH_MS);
-    if (at < until) byRefresh.set(at, { at, lag: at - drawn });
+    if (at < until) byRefresh.set(at, { at });
   }
   const frames = [...byRefresh.values()];
-  const lags = frames.filter(({ at }) => at >= from).map(({ lag }) => lag);
   return {
-    frames: lags.length,
-    delay: quantile(lags, 0.5),
+    frames: frames.filter(({ at }) => at >= from).length,
     frozen: msWithin(freezes({ frames, ended: until }), from, until),
   };
 }

@@ -1,7 +1,7 @@
 // The links of the network suite, and what each must show. The rows are in rows/, by kind.
 //
 // `read(record, seconds)` boils a trial down to named numbers. `figures(seen, reference)` turns those into
-// [name, value, target], where `reference` holds the same streamer's numbers from the row of that name.
+// figures, where `reference` holds the same streamer's numbers from the row of that name.
 // Rows without `seconds` take --seconds. `rivals` are those that run unless --streamers says otherwise.
 // `changes` come at their second of the timed span, which is negative during the warm-up.
 // The fixed rate is `fixedMbit`, or else the ceiling. --only also takes a `group`, for all of its rows.

@@ -62,10 +62,6 @@ async function scoreShots(scope, page, count, file, size) {
   return { psnr: mean("psnr"), ssim: mean("ssim"), scored: scores.length / count };
 }
 
-function codecName({ mimeType, sdpFmtpLine = "" }) {
-  return [mimeType.replace("video/", ""), /profile-level-id=(\w{4})/.exec(sdpFmtpLine)?.[1]].filter(Boolean).join(" ");
-}
-
 /** `file` is the footage that reel.c is playing on a screen of this `size`. */
 export async function watchPicture(scope, url, { file, size, seconds }) {
   const page = await BROWSERS.chromium(scope, "", []);
@@ -76,7 +72,7 @@ export async function watchPicture(scope, url, { file, size, seconds }) {
   const rate = (key) => (1000 * ((after[key] ?? 0) - (before[key] ?? 0))) / (after.timestamp - before.timestamp);
   return {
     ...(await scoreShots(scope, page, heights.length, file, size)),
-    codecs: [...new Set([before.codec, after.codec].map(codecName))],
+    codecs: [...new Set([before, after].map(({ codec }) => codec.mimeType.replace("video/", "")))],
     kbps: (rate("bytesReceived") - rate("retransmittedBytesReceived") - rate("fecBytesReceived")) / 125,
     decoded_fps: rate("framesDecoded"),
     least_height: Math.min(...heights),

@@ -5,7 +5,7 @@ import { cachePath } from "../../rig/paths.mjs";
 import { start } from "../../rig/process.mjs";
 import { prepareMediaMTX } from "../../rig/sfu.mjs";
 import { eventually } from "../../rig/wait.mjs";
-import { atMost, figure, under } from "../figures.mjs";
+import { atMost, detail, figure, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { glass, startTestbed } from "../testbed.mjs";
 import { cpuMs, peakMemoryMB } from "../usage.mjs";
@@ -15,7 +15,7 @@ const WATCHERS = 2000;
 /** The glass figures are whole milliseconds, and two runs alike differ by about this. */
 const UNMOVED_MS = 3;
 
-export const title = "An audience: viewers through MediaMTX, and watchers in the queue";
+export const title = "Watchers through MediaMTX, and in the queue";
 export const defaults = { runs: 3, seconds: 8 };
 
 /** The size is pinned, so that the ladder cannot hide a cost. */
@@ -78,34 +78,21 @@ export async function measure({ runs, seconds }) {
     ...{ alone: queued(0), crowded: queued(WATCHERS) },
   });
 
-  const pair = (name, key, [a, b], [first, second]) => [
-    figure(`${name}, ${first}`, middle(a, key)),
-    figure(`${name}, ${second}`, middle(b, key)),
-  ];
-  const growth = (name, key, target) => [
-    ...pair(name, key, ["one", "many"], ["1 viewer", `${VIEWERS} viewers`]),
-    ...(target ? [figure(`${name}, ${VIEWERS} ÷ 1`, middle("many", key) / middle("one", key), target)] : []),
-  ];
-  const cost = (name, key, target) => [
-    ...pair(name, key, ["alone", "crowded"], ["no watcher", `${WATCHERS} watchers`]),
-    figure(`${name}, the difference`, middle("crowded", key) - middle("alone", key), target),
-  ];
+  const growth = (key) => middle("many", key) / middle("one", key);
+  const watcherLag = middle("viewer", "glass_p50") - middle("player", "glass_p50");
+  const cost = (name, key, target) =>
+    figure(`A queue of ${WATCHERS}: ${name}`, middle("crowded", key) - middle("alone", key), target);
   const figures = [
-    ...growth("Host's upload (kbit/s)", "upload_kbps", under(1.05)),
-    ...growth("Host's CPU a frame (ms)", "cpu_ms_a_frame", under(1.05)),
-    ...growth("MediaMTX's CPU (cores)", "sfu_cores"),
-    ...growth("MediaMTX's memory (MB)", "sfu_mb"),
-    figure("Share of viewers' packets that followed a gap", middle("many", "gaps")),
-    ...pair("Glass to glass p50 (ms)", "glass_p50", ["player", "viewer"], ["a player", "a viewer"]),
-    figure(
-      "The viewer's, less the player's",
-      middle("viewer", "glass_p50") - middle("player", "glass_p50"),
-      atMost(60),
-    ),
-    figure("Watchers in the queue at the end", middle("crowded", "queue")),
-    ...cost("Host's peak memory (MB)", "memory_mb", under(150)),
-    ...cost("Host's CPU (cores)", "cores"),
-    ...cost("A player's glass to glass p95 (ms)", "glass_p95", atMost(UNMOVED_MS)),
+    figure(`Host's upload with ${VIEWERS} watchers ÷ with one`, growth("upload_kbps"), under(1.05)),
+    detail(figure(`Host CPU a frame with ${VIEWERS} watchers ÷ with one`, growth("cpu_ms_a_frame"), under(1.05))),
+    figure(`MediaMTX's CPU with ${VIEWERS} watchers (cores)`, middle("many", "sfu_cores")),
+    figure(`MediaMTX's memory with ${VIEWERS} watchers (MB)`, middle("many", "sfu_mb")),
+    detail(figure("Share of watchers' packets that followed a gap", middle("many", "gaps"))),
+    figure("A watcher's glass to glass p50 above a player's, at 540p60 (ms)", watcherLag, atMost(60)),
+    detail(figure("Watchers in the queue at the end", middle("crowded", "queue"))),
+    cost("added memory (MB)", "memory_mb", under(150)),
+    detail(cost("added CPU (cores)", "cores")),
+    detail(cost("a player's added glass to glass p95 (ms)", "glass_p95", atMost(UNMOVED_MS))),
   ];
   return { figures, results };
 }

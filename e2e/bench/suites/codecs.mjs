@@ -1,10 +1,10 @@
 import { timeStreamer } from "../delay.mjs";
-import { atLeast, figure, under } from "../figures.mjs";
+import { atLeast, detail, figure, under } from "../figures.mjs";
 import { readCodecs, readScreen } from "../options.mjs";
 import { alternate } from "../rounds.mjs";
 import { startPasspad } from "../testbed.mjs";
 
-export const title = "Each codec by itself: frames and delay beside H.264's at 6 Mbit/s, and memory at 1080p";
+export const title = "Each codec by itself, at 6 Mbit/s";
 
 const FULL_HD = [1920, 1080];
 
@@ -27,14 +27,14 @@ export async function measure({ runs, seconds, codecs, size }) {
     const [ours, h264] = [(key) => middle(codec, key), (key) => middle("h264", key)];
     const besideH264 = (...row) => (codec === "h264" ? [] : [figure(...row)]);
     return [
-      figure(`${codec} at ${size[1]}p: frames shown (a second)`, ours("fps")),
-      ...besideH264("÷ H.264's", ours("fps") / h264("fps"), atLeast(0.9)),
-      figure("Glass to glass p50 (ms)", ours("glass_p50")),
-      ...besideH264("less H.264's", ours("glass_p50") - h264("glass_p50"), under(15)),
-      figure("Bitrate (kbit/s)", ours("kbps")),
-      figure("Host CPU a frame (ms)", ours("cpu_ms_a_frame")),
-      figure("Host's peak memory at 1080p (MB)", large.middle(codec, "memory_mb"), under(150)),
-    ];
+      figure("frames shown a second", ours("fps")),
+      figure("glass to glass p50 (ms)", ours("glass_p50")),
+      figure("host CPU a frame (ms)", ours("cpu_ms_a_frame")),
+      figure("peak memory at 1080p (MB)", large.middle(codec, "memory_mb"), under(150)),
+      ...besideH264("frames ÷ H.264's", ours("fps") / h264("fps"), atLeast(0.9)),
+      ...besideH264("delay above H.264's (ms)", ours("glass_p50") - h264("glass_p50"), under(15)),
+      detail(figure("bitrate (kbit/s)", ours("kbps"))),
+    ].map((each) => ({ ...each, group: `\`${codec}\` at ${size[1]}p` }));
   });
   return { figures, results: { ...results, "1080p": large.results } };
 }

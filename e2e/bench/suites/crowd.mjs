@@ -6,10 +6,9 @@ import { fixedVideo, startHost } from "../../rig/host.mjs";
 import { cachePath } from "../../rig/paths.mjs";
 import { start } from "../../rig/process.mjs";
 import { eventually } from "../../rig/wait.mjs";
-import { atLeast, atMost, figure, median, under } from "../figures.mjs";
+import { atLeast, atMost, detail, figure, median, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { startTestbed } from "../testbed.mjs";
-import { cpuMs } from "../usage.mjs";
 
 const ARRIVALS = 5000;
 const KNOCKING_S = 10;
@@ -17,7 +16,7 @@ const ALL_IN_S = 60;
 const PRESENT = 2000;
 const CALLS = 20;
 
-export const title = "A crowd: a player's frames while watchers arrive, and the cost of a saved change";
+export const title = "A crowd, beside a game at 540p60";
 export const defaults = { runs: 3, seconds: 8 };
 
 const startCrowd = (scope, link, ...flags) => start(scope, cachePath("crowd"), [`-link=${link}`, ...flags]);
@@ -49,23 +48,21 @@ const arrive = (seconds) => async (scope) => {
   const { host, frames } = await startGame(scope);
   const quiet = await frames();
   await sleep(1000 * seconds);
-  const [began, cpuBefore] = [await frames(), cpuMs(host.pid)];
+  const began = await frames();
   const crowd = startCrowd(scope, host.ready.queue, `-size=${ARRIVALS}`, `-rate=${ARRIVALS / KNOCKING_S}`);
   await sleep(1000 * KNOCKING_S);
   const knocked = await frames();
   await settled(crowd);
-  const [allIn, cpu] = [await frames(), cpuMs(host.pid) - cpuBefore];
+  const allIn = await frames();
   await sleep(1000 * ALL_IN_S - (allIn.at - began.at)); // longer than any of the host's limits on a newcomer
   const { queue } = await host.room();
   if (crowd.stderr) console.error(crowd.stderr);
   const alone = rate(quiet, began);
   return {
-    fps: alone,
     kept_knocking: rate(began, knocked) / alone,
     kept_entering: rate(began, allIn) / alone,
     all_in_s: crowd.stderr ? Number.NaN : (allIn.at - began.at) / 1000,
     dropped: ARRIVALS - queue.length,
-    cores: cpu / (allIn.at - began.at),
   };
 };
 
@@ -121,17 +118,20 @@ async function change(scope) {
 
 export async function measure({ runs, seconds }) {
   const { results, middle } = await alternate(runs, { arrive: arrive(seconds), change });
+  const mostDropped = Math.max(...results.arrive.map(({ dropped }) => dropped));
   const figures = [
-    figure("A player's frames a second, alone", middle("arrive", "fps")),
-    figure(`Share kept while ${ARRIVALS} knock in ${KNOCKING_S} s`, middle("arrive", "kept_knocking"), atLeast(0.8)),
-    figure("Share kept until all are in", middle("arrive", "kept_entering"), atLeast(0.8)),
-    figure("Until all are in (s)", middle("arrive", "all_in_s"), atMost(ALL_IN_S)),
-    figure("Watchers dropped, in the worst run", Math.max(...results.arrive.map(({ dropped }) => dropped)), atMost(0)),
-    figure("Host's CPU meanwhile (cores)", middle("arrive", "cores")),
-    figure(`The disk's own sync, for ${PRESENT} watchers (ms)`, middle("change", "sync")),
-    figure("A ban, less that (ms)", middle("change", "ban"), under(50)),
-    figure("A new link, less that (ms)", middle("change", "link"), under(50)),
-    figure(`The slowest of ${2 * CALLS} such calls, less that (ms)`, middle("change", "slowest")),
+    figure(
+      `Share of frames that a player keeps while ${ARRIVALS} watchers connect in ${KNOCKING_S} s`,
+      middle("arrive", "kept_knocking"),
+      atLeast(0.8),
+    ),
+    detail(figure("The same, until all have joined", middle("arrive", "kept_entering"), atLeast(0.8))),
+    figure("Time until all have joined (s)", middle("arrive", "all_in_s"), atMost(ALL_IN_S)),
+    detail(figure("Watchers dropped, in the worst run", mostDropped, atMost(0))),
+    figure(`Median time of a ban, with ${PRESENT} watchers (ms)`, middle("change", "ban"), under(50)),
+    detail(figure("Median time of a new link (ms)", middle("change", "link"), under(50))),
+    figure(`The slowest of ${CALLS} bans and ${CALLS} new links (ms)`, middle("change", "slowest"), under(50)),
+    detail(figure("The disk's own time, which those leave out (ms)", middle("change", "sync"))),
   ];
   return { figures, results };
 }

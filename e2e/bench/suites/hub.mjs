@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cachePath } from "../../rig/paths.mjs";
 import { run, start } from "../../rig/process.mjs";
 import { eventually } from "../../rig/wait.mjs";
-import { atLeast, figure, under } from "../figures.mjs";
+import { atLeast, detail, figure, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { peakMemoryMB, watchCPU } from "../usage.mjs";
 
@@ -26,13 +26,12 @@ export async function measure({ runs, seconds }) {
   };
   const { results, middle } = await alternate(runs, { hub: trial });
   const figures = [
-    figure("Rooms at the end", middle("hub", "rooms"), atLeast(ROOMS)),
-    figure("Guests who had every answer", middle("hub", "guests"), atLeast(ROOMS * GUESTS_EACH)),
-    figure("Round trips a second", middle("hub", "exchanges") / seconds),
-    figure("Round trip p50 (ms)", middle("hub", "round_trip_p50")),
-    figure("Round trip p95 (ms)", middle("hub", "round_trip_p95")),
-    figure("Hub's CPU (cores)", middle("hub", "cores")),
-    figure("Hub's peak memory (MB)", middle("hub", "memory_mb"), under(500)),
+    figure("The hub's peak memory (MB)", middle("hub", "memory_mb"), under(500)),
+    figure("The hub's CPU (cores)", middle("hub", "cores")),
+    detail(figure("Rooms at the end", middle("hub", "rooms"), atLeast(ROOMS))),
+    detail(figure("Guests who had every answer", middle("hub", "guests"), atLeast(ROOMS * GUESTS_EACH))),
+    detail(figure("Round trip p50 (ms)", middle("hub", "round_trip_p50"))),
+    detail(figure("Round trip p95 (ms)", middle("hub", "round_trip_p95"))),
   ];
   return { figures, results };
 }

@@ -3,10 +3,10 @@ import { startHost } from "../../rig/host.mjs";
 import { XINPUT } from "../../rig/pad.mjs";
 import { ROOT } from "../../rig/paths.mjs";
 import { run } from "../../rig/process.mjs";
-import { atMost, figure, under } from "../figures.mjs";
+import { atMost, detail, figure, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 
-export const title = "Input: a scripted pad in Chromium, beside a computed 120 Hz sender; and the host's handling";
+export const title = "Input: a scripted pad on the real page";
 
 const FIXED_GAP_MS = 1000 / 120;
 const TRACE_MS = 10_000;
@@ -85,13 +85,12 @@ async function goBenchmark(name, ...flags) {
 
 async function measureHost() {
   const read = await goBenchmark("MessageToDevice", "-benchmem");
-  return { p50_us: read("p50-µs"), p99_us: read("p99-µs"), allocations: read("allocs/op") };
+  return { p99_us: read("p99-µs"), allocations: read("allocs/op") };
 }
 
 async function measureMappedKey(seconds) {
   const read = await goBenchmark("PressToGame", "-benchtime", `${seconds}s`);
-  const later = (rank) => read(`key-${rank}-ms`) - read(`button-${rank}-ms`);
-  return { later_p50_ms: later("p50"), later_p99_ms: later("p99") };
+  return { later_ms: read("key-p50-ms") - read("button-p50-ms") };
 }
 
 export async function measure({ runs, seconds }) {
@@ -105,14 +104,12 @@ export async function measure({ runs, seconds }) {
     rivals: { "Fixed 120 Hz": middle("page", `fixed_${key}`) },
   });
   const figures = [
-    compared("Mean wait from a sampled button change to its packet (ms)", "from_sample_ms", under(0.7)),
-    compared("Mean wait from the change itself (ms)", "from_change_ms"),
+    compared("Mean time from sampling a button's change to sending it (ms)", "from_sample_ms", under(0.7)),
+    detail(compared("Mean time from the change itself (ms)", "from_change_ms")),
     compared("Packets a second", "packets_a_second", under(120)),
-    figure("Host, message to device write, p50 (µs)", middle("host", "p50_us")),
-    figure("Host, message to device write, p99 (µs)", middle("host", "p99_us"), under(200)),
-    figure("Host, allocations a message", middle("host", "allocations"), atMost(0)),
-    figure("A mapped key reaches the game after a pad's button, p50 (ms)", middle("key", "later_p50_ms"), atMost(1)),
-    figure("The same, p99 (ms)", middle("key", "later_p99_ms")),
+    detail(figure("Host's time from message to device, p99 (µs)", middle("host", "p99_us"), under(200))),
+    detail(figure("Host's allocations a message", middle("host", "allocations"), atMost(0))),
+    figure("A mapped key's time to the game, above a button's, p50 (ms)", middle("key", "later_ms"), atMost(1)),
   ];
   return { figures, results };
 }

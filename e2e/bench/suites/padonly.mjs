@@ -6,7 +6,7 @@ import { scrape } from "../../rig/metrics.mjs";
 import { setPad, XINPUT } from "../../rig/pad.mjs";
 import { program } from "../../rig/paths.mjs";
 import { run } from "../../rig/process.mjs";
-import { atMost, figure, under } from "../figures.mjs";
+import { atMost, detail, figure, under } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 
 export const title = "Pad only: a scripted pad in Chromium, whose A is tapped three times a second";
@@ -33,8 +33,12 @@ const RESTLESS = { movesMs: 1000, restsMs: 0 };
 const PLAYERS = {
   thumb: { name: "A thumb that moves for 0.3 s in each second", movesMs: 300, restsMs: 700 },
   restless: { name: "A stick that never rests", ...RESTLESS },
-  steady: { name: "That, with steady rumble", ...RESTLESS, strength: () => 1 },
-  changing: { name: "That, with rumble that always changes", ...RESTLESS, strength: (step) => (1 + (step % 9)) / 10 },
+  steady: { name: "That stick, with steady rumble", ...RESTLESS, strength: () => 1 },
+  changing: {
+    name: "That stick, with rumble that always changes",
+    ...RESTLESS,
+    strength: (step) => (1 + (step % 9)) / 10,
+  },
 };
 
 /** Runs in the page, and plays until the page closes. A resting stick is held where it was. */
@@ -83,10 +87,14 @@ export async function measure({ runs, seconds }) {
   const players = Object.entries(PLAYERS);
   const trials = players.map(([key, player]) => [key, (scope) => measureGuest(scope, seconds, player)]);
   const { results, middle } = await alternate(runs, Object.fromEntries(trials));
-  const figures = players.flatMap(([key, { name }]) => [
-    figure(`${name}: both directions, IP bytes (kbit/s)`, middle(key, "kbps"), under(50)),
-    figure(`${name}: new positions in a second of motion`, middle(key, "moves_a_second")),
-  ]);
-  const encoders = Math.max(...players.map(([key]) => middle(key, "encoders")));
-  return { figures: [...figures, figure("Encoders running", encoders, atMost(0))], results };
+  const most = (key) => Math.max(...players.map(([player]) => middle(player, key)));
+  const figures = [
+    figure("IPv4 traffic in both directions, at the most (kbit/s)", most("kbps"), under(50)),
+    ...players.flatMap(([key, { name }]) => [
+      detail(figure(`${name}: traffic (kbit/s)`, middle(key, "kbps"))),
+      detail(figure(`${name}: new positions in a second of motion`, middle(key, "moves_a_second"))),
+    ]),
+    detail(figure("Encoders running", most("encoders"), atMost(0))),
+  ];
+  return { figures, results };
 }

@@ -1,7 +1,7 @@
 // passpad and the baseline take turns at streaming the same footage, and a browser's pixels are scored against it.
 import { join } from "node:path";
 import { withScope } from "../../rig/scope.mjs";
-import { atLeast, atMost, figure } from "../figures.mjs";
+import { atLeast, atMost, detail, figure } from "../figures.mjs";
 import { ffmpeg, footage, SIZE } from "../footage.mjs";
 import { codecFlags } from "../options.mjs";
 import { watchPicture } from "../picture/watch.mjs";
@@ -9,7 +9,7 @@ import { alternate } from "../rounds.mjs";
 import { startBaseline, startPasspad, startReelTestbed } from "../testbed.mjs";
 
 export { readChoices } from "../picture/choices.mjs";
-export const title = "Picture quality in the browser, beside the baseline at the same bitrate";
+export const title = "Quality in the browser, beside the baseline at the same bitrate";
 export const defaults = { runs: 1, seconds: 8 };
 
 const FOOTAGE_SECONDS = 4;
@@ -41,17 +41,18 @@ async function measureRow(scope, clip, { size, kbps, codecs, gain }, { runs, sec
   });
   const lead = (key) => middle("passpad", key) - middle("baseline", key);
   const sent = [...new Set(results.passpad.flatMap((result) => result.codecs))].join(" and ");
+  const group = `${clip.name}, ${size[1]}p at ${kbps / 1000} Mbit/s, sent as ${sent}`;
   const figures = [
-    beside(`${clip.name}, ${size[1]}p at ${kbps / 1000} Mbit/s, sent as ${sent}: PSNR (dB)`, "psnr"),
-    figure("less the baseline's", lead("psnr"), atLeast(gain)),
+    beside("PSNR (dB)", "psnr"),
+    figure("gain (dB)", lead("psnr"), atLeast(gain)),
     beside("SSIM", "ssim"),
-    figure("less the baseline's", lead("ssim"), atLeast(0)),
+    beside("least height", "least_height"),
+    detail(figure("gain in SSIM", lead("ssim"), atLeast(0))),
     // A frame that is too poor to show its number drops out of the means.
-    beside("Share of sampled frames that were scored", "scored", atLeast(1)),
-    beside("Frames decoded (a second)", "decoded_fps", atLeast(55)),
-    beside("Bitrate (kbit/s)", "kbps", atMost(Math.round(1.05 * kbps))),
-    beside("Least height", "least_height"),
-  ];
+    detail(beside("share of sampled frames that were scored", "scored", atLeast(1))),
+    detail(beside("frames decoded a second", "decoded_fps", atLeast(55))),
+    detail(beside("bitrate (kbit/s)", "kbps", atMost(Math.round(1.05 * kbps)))),
+  ].map((each) => ({ ...each, group }));
   return { figures, results };
 }
 

@@ -3,10 +3,10 @@ import { inboundStats, startChromium } from "../../rig/chromium.mjs";
 import { startInternet } from "../../rig/nat.mjs";
 import { setPad, XINPUT } from "../../rig/pad.mjs";
 import { PORT, pathOf, plays, startRemoteHost } from "../../rig/remote.mjs";
-import { atLeast, atMost, figure } from "../figures.mjs";
+import { atLeast, atMost, detail, figure } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 
-export const title = "Returning to play: the demo at 360p60, behind NAT at both ends, 40 ms round trip";
+export const title = "The demo at 360p60, with NAT at both ends and a 40 ms round trip";
 
 const FPS = 60;
 const BLACKOUT_MS = 15_000;
@@ -88,11 +88,11 @@ const withoutUDP = (seconds) => async (scope) => {
 export async function measure({ runs, seconds }) {
   const { results, middle } = await alternate(runs, { returning, tcp: withoutUDP(seconds) });
   const figures = [
-    figure("Play resumes after a 15 s blackout (ms)", middle("returning", "blackout_ms"), atMost(3000)),
-    figure("The same, from a new address (ms)", middle("returning", "new_address_ms"), atMost(3000)),
+    figure("Play resumes after a 15 s outage (ms)", middle("returning", "blackout_ms"), atMost(3000)),
+    figure("The same, from a new IP address (ms)", middle("returning", "new_address_ms"), atMost(3000)),
     figure("Play resumes after a reload (ms)", middle("returning", "reload_ms"), atMost(2000)),
     figure("First picture with UDP blocked (ms)", middle("tcp", "picture_ms"), atMost(5000)),
-    figure("Frames a second with UDP blocked", middle("tcp", "fps"), atLeast(0.95 * FPS)),
+    detail(figure("Frames a second with UDP blocked", middle("tcp", "fps"), atLeast(0.95 * FPS))),
   ];
   return { figures, results };
 }

@@ -6,10 +6,10 @@ import { fixedVideo, startHost } from "../../rig/host.mjs";
 import { scrape } from "../../rig/metrics.mjs";
 import { ROOT } from "../../rig/paths.mjs";
 import { run } from "../../rig/process.mjs";
-import { atMost, figure } from "../figures.mjs";
+import { atMost, detail, figure } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 
-export const title = "PipeWire: a 720p60 source on a real server, to the encoder";
+export const title = "Wayland: 720p60 through a real PipeWire server";
 
 const WARM_UP_MS = 4000;
 
@@ -25,8 +25,7 @@ async function measureHost(scope, seconds) {
   const after = await scrape(host);
   const grown = (pattern) => after(pattern) - before(pattern);
   const frames = grown("passpad_guest_frames_total\\S*");
-  const age = (stage) => (1000 * grown(`passpad_guest_frame_age_seconds_total\\S*"${stage}"}`)) / frames;
-  return { fps: frames / seconds, captured_ms: age("captured"), converted_ms: age("converted") };
+  return { converted_ms: (1000 * grown('passpad_guest_frame_age_seconds_total\\S*"converted"}')) / frames };
 }
 
 /** Capture alone, which can be timed from the source's side, and whose allocations can be counted. */
@@ -34,7 +33,7 @@ async function measureCapture(seconds) {
   const bench = ["-run", "^$", "-bench", "PipeWireToSink", "-benchtime", `${60 * seconds}x`, "./capture"];
   const report = await run("go", ["-C", ROOT, "test", "-tags", "extlib", ...bench]);
   const read = (unit) => Number(report.match(new RegExp(`(\\S+) ${unit}`))?.[1]);
-  return { p50_ms: read("p50-ms"), p99_ms: read("p99-ms"), allocations: read("allocs/op") };
+  return { p99_ms: read("p99-ms"), allocations: read("allocs/op") };
 }
 
 export async function measure({ runs, seconds }) {
@@ -43,16 +42,9 @@ export async function measure({ runs, seconds }) {
     capture: () => measureCapture(seconds),
   });
   const figures = [
-    figure(
-      "From taking PipeWire's buffer to the start of encoding, mean (ms)",
-      middle("host", "captured_ms"),
-      atMost(3),
-    ),
-    figure("The same, with the conversion to YUV (ms)", middle("host", "converted_ms"), atMost(3)),
-    figure("Frames sent a second", middle("host", "fps")),
-    figure("Capture alone, from the source's queue to a copied frame, p50 (ms)", middle("capture", "p50_ms")),
-    figure("The same, p99 (ms)", middle("capture", "p99_ms"), atMost(3)),
-    figure("Capture's allocations a frame", middle("capture", "allocations"), atMost(0)),
+    figure("From PipeWire's buffer to a frame in YUV, mean (ms)", middle("host", "converted_ms"), atMost(3)),
+    detail(figure("From the source's queue to a copied frame, p99 (ms)", middle("capture", "p99_ms"), atMost(3))),
+    detail(figure("Capture's allocations a frame", middle("capture", "allocations"), atMost(0))),
   ];
   return { figures, results };
 }

@@ -2,10 +2,10 @@ import { cachePath, ROOT } from "../../rig/paths.mjs";
 import { run } from "../../rig/process.mjs";
 import { withScope } from "../../rig/scope.mjs";
 import { EXE, startWine } from "../../rig/wine.mjs";
-import { atLeast, figure } from "../figures.mjs";
+import { atLeast, detail, figure } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 
-export const title = "Windows: the exe's encoder against the bundled C build, under Wine";
+export const title = "Windows: the encoder on one core, under Wine";
 
 /** The doctor's own test of the encoder is what runs, and it takes this long at each size. */
 export const defaults = { runs: 7, seconds: 0.5 };
@@ -32,9 +32,10 @@ export const measure = ({ runs }) =>
       bundled: () => encodeRates(wine, bundled()),
     });
     const figures = ["720p", "1080p"].flatMap((size) => [
-      figure(`${size}, passpad.exe: frames a second`, middle("exe", size)),
-      figure(`${size}, bundled C build: frames a second`, middle("bundled", size)),
-      figure(`${size}: times as fast`, middle("exe", size) / middle("bundled", size), atLeast(2.5)),
+      figure(`Frames a second at ${size}`, middle("exe", size)),
+      detail(
+        figure(`At ${size}, ÷ a build without extlib`, middle("exe", size) / middle("bundled", size), atLeast(2.5)),
+      ),
     ]);
     return { figures, results };
   });

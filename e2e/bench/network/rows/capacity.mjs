@@ -1,5 +1,5 @@
 // Links that are narrow, or that change their rate.
-import { atLeast, atMost, under } from "../../figures.mjs";
+import { atLeast, atMost, detail, figure, under } from "../../figures.mjs";
 import { span } from "../span.mjs";
 import { BOTH, basics, frozenShare } from "./common.mjs";
 
@@ -21,33 +21,29 @@ const drop = {
       frames: thin.fps / before.fps,
       height: thin.height / before.height,
       added: thin.delay - before.delay,
-      addedP95: thin.p95 - before.p95,
       back: (full?.at - returned) / 1000,
     };
   },
   figures: (seen) => [
-    ["frozen in all (ms)", seen.frozen, under(1000)],
-    ["frame rate from 3 s on ÷ before", seen.frames, atLeast(0.92)],
-    ["height from 3 s on ÷ before", seen.height, under(1)],
-    ["delay p50 from 3 s on, less before (ms)", seen.added, atMost(35)],
-    ["delay p95 from 3 s on, less before (ms)", seen.addedP95],
-    ["full size after the link's return (s)", seen.back, atMost(5)],
+    figure("time frozen (ms)", seen.frozen, under(1000)),
+    figure("time to full size after the return (s)", seen.back, atMost(5)),
+    detail(figure("frame rate from 3 s after the fall ÷ before", seen.frames, atLeast(0.92))),
+    detail(figure("height from 3 s after the fall ÷ before", seen.height, under(1))),
+    detail(figure("added delay p50 from 3 s after the fall (ms)", seen.added, atMost(35))),
   ],
 };
 
-const step = (ceiling) => ({
-  title: `12 to 1.3 Mbit/s in one step, with a ceiling of ${ceiling}`,
+const step = (title, more) => ({
+  title,
+  group: "steps",
   path: { mbit: 12, delay: 15, queue: 250 },
   changes: [{ second: 4, path: { mbit: 1.3 } }],
-  ceiling,
   fixedMbit: 6,
   seconds: 12,
   rivals: ["fixed"],
   read: (record, seconds) => ({ ...span(record, 7, seconds), frozen: span(record, 4, seconds).frozen }),
-  figures: (seen) => [
-    ["frozen from the step on (ms; the aim is 200)", seen.frozen, atMost(300)],
-    ...basics(seen).map(([name, value]) => [`from 3 s on, ${name}`, value]),
-  ],
+  figures: (seen) => [figure("time frozen in the 8 s after the fall (ms)", seen.frozen, atMost(300)), ...basics(seen)],
+  ...more,
 });
 
 const steady = {
@@ -55,9 +51,9 @@ const steady = {
   path: { mbit: 5, delay: 15 },
   rivals: BOTH,
   figures: (seen) => [
-    ["share used, in IP bytes", seen.udp / seen.capacity, atLeast(0.75)],
-    ["queueing p50 (ms)", seen.queue, under(15)],
-    ["frames a second", seen.fps],
+    figure("share used, in IP bytes", seen.udp / seen.capacity, atLeast(0.75)),
+    detail(figure("queueing delay p50 (ms)", seen.queue, under(15))),
+    ...basics(seen),
   ],
 };
 
@@ -73,8 +69,8 @@ const join = {
     return { ...span(record, 2, seconds), reached: (reached?.at - record.streams[0].at) / 1000 };
   },
   figures: (seen) => [
-    ["from connecting to 95% of the ceiling (s)", seen.reached, atMost(2)],
-    ["picture received from 2 s on (Mbit/s)", seen.picture],
+    figure("time to reach a cap of 15 Mbit/s (s)", seen.reached, atMost(2)),
+    detail(figure("video received from 2 s on (Mbit/s)", seen.picture)),
   ],
 };
 
@@ -83,10 +79,18 @@ const thin = {
   path: { mbit: 0.4, delay: 15 },
   rivals: ["gcc"],
   figures: (seen) => [
-    ["frames a second", seen.fps, atLeast(10)],
-    ["share of the time frozen", frozenShare(seen)],
+    figure("frames a second", seen.fps, atLeast(10)),
+    detail(figure("share of the time frozen", frozenShare(seen))),
     ...basics(seen).slice(1),
   ],
 };
 
-export const capacityRows = { drop, step: step(6), step15: step(15), steady, join, thin };
+export const capacityRows = {
+  drop,
+  step: step("12 to 1.3 Mbit/s, capped at 6"),
+  step15: step("12 to 1.3 Mbit/s, capped at 15", { ceiling: 15 }),
+  "step-h264": step("12 to 1.3 Mbit/s, with only H.264 at 540p", { codecs: ["h264"], size: [960, 540] }),
+  steady,
+  join,
+  thin,
+};

@@ -1,13 +1,11 @@
+import { detail, figure } from "../../figures.mjs";
 import { span } from "../span.mjs";
 
 export const BOTH = ["gcc", "fixed"];
 export const whole = (record, seconds) => ({ ...span(record, 0, seconds), seconds });
 export const frozenShare = (seen) => seen.frozen / 1000 / seen.seconds;
-export const basics = (seen) => [
-  ["frames a second", seen.fps],
-  ["height", seen.height],
-  ["delay p95 (ms)", seen.p95],
-];
+export const basics = (seen) =>
+  [figure("frames a second", seen.fps), figure("height", seen.height), figure("delay p95 (ms)", seen.p95)].map(detail);
 
 /** Seconds from the first frame to the timed span. */
 export const WARMUP = 3;
@@ -19,9 +17,9 @@ export const cleanRow = (title, path, more) => ({
   rivals: ["fixed"],
   figures: (seen) => [
     ...basics(seen),
-    ["delay p50 (ms)", seen.delay],
-    ["picture (Mbit/s)", seen.picture],
-    ["repairs (Mbit/s)", seen.repair],
+    detail(figure("delay p50 (ms)", seen.delay)),
+    detail(figure("video (Mbit/s)", seen.picture)),
+    detail(figure("repairs (Mbit/s)", seen.repair)),
   ],
   ...more,
 });

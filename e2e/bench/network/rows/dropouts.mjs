@@ -1,8 +1,8 @@
 // A wide link that drops everything for a moment in each period, as Wi-Fi does when it scans.
-import { atLeast, atMost, sum } from "../../figures.mjs";
+import { atLeast, atMost, detail, figure, sum } from "../../figures.mjs";
 import { linkGaps, msWithin } from "../gaps.mjs";
 import { timeline } from "../span.mjs";
-import { cleanRow, WARMUP, whole } from "./common.mjs";
+import { basics, cleanRow, WARMUP, whole } from "./common.mjs";
 
 const PATH = { mbit: 30, delay: 20 };
 const USUAL = [
@@ -19,26 +19,25 @@ function read(record, seconds) {
   const gaps = linkGaps(record);
   // By the second, since a video that has shrunk may have few frames.
   const heights = timeline(record, seconds).flatMap(({ height }) => height ?? []);
+  const withRecovery = gaps.map(([from, until]) => [from, until + RECOVERY_MS]);
   return {
     ...whole(record, seconds),
     meanHeight: sum(heights) / heights.length,
     down: timed(gaps),
-    allowed: timed(gaps.map(([from, until]) => [from, until + RECOVERY_MS])),
+    // A dropout whose recovery is only partly timed counts in part.
+    dropouts: (timed(withRecovery) - timed(gaps)) / RECOVERY_MS,
   };
 }
 
 function figures(seen, clean) {
   const shareUp = 1 - seen.down / 1000 / seen.seconds;
   return [
-    ["frames ÷ (the clean link's × the share of time up)", seen.fps / clean.fps / shareUp, atLeast(0.9)],
-    ["mean height ÷ the clean link's", seen.meanHeight / clean.height, atLeast(0.75)],
-    ["picture bitrate ÷ the clean link's", seen.picture / clean.picture, atLeast(0.6)],
-    [`frozen, less the link's gaps and ${RECOVERY_MS} ms for each (ms)`, seen.frozen - seen.allowed, atMost(0)],
-    ["frozen (ms)", seen.frozen],
-    ["the link's gaps (ms)", seen.down],
-    ["frames a second", seen.fps],
-    ["least height", seen.leastHeight],
-    ["keyframes", seen.keyframes],
+    figure("frames ÷ clean, while the link is up", seen.fps / clean.fps / shareUp, atLeast(0.9)),
+    figure("mean height ÷ clean", seen.meanHeight / clean.height, atLeast(0.75)),
+    figure("bitrate ÷ clean", seen.picture / clean.picture, atLeast(0.6)),
+    figure("frozen beyond each dropout (ms)", (seen.frozen - seen.down) / seen.dropouts, atMost(RECOVERY_MS)),
+    detail(figure("keyframes", seen.keyframes)),
+    ...basics(seen),
   ];
 }
 

@@ -1,7 +1,7 @@
 // Links whose delay varies.
-import { atLeast, atMost } from "../../figures.mjs";
+import { atLeast, atMost, detail, figure } from "../../figures.mjs";
 import { span } from "../span.mjs";
-import { BOTH, whole } from "./common.mjs";
+import { BOTH, basics, whole } from "./common.mjs";
 
 const wifi = {
   title: "Crowded Wi-Fi",
@@ -15,10 +15,9 @@ const wifi = {
     creep: span(record, seconds - 6, seconds).delay - span(record, 3, 9).delay,
   }),
   figures: (seen) => [
-    ["delay p95, less the calm path's p50 (ms)", seen.p95 - seen.calm, atMost(100)],
-    ["delay p50 of the last 6 s, less the first 6 (ms)", seen.creep, atMost(10)],
-    ["frames a second", seen.fps],
-    ["picture (Mbit/s)", seen.picture],
+    figure("delay p95 above the calm link's p50 (ms)", seen.p95 - seen.calm, atMost(100)),
+    detail(figure("growth of delay p50, from the first 6 s to the last (ms)", seen.creep, atMost(10))),
+    ...basics(seen),
   ],
 };
 
@@ -28,8 +27,8 @@ const jitter = {
   rivals: ["gcc"],
   read: (record, seconds) => ({ ...whole(record, seconds), fullHeight: record.fullHeight }),
   figures: (seen) => [
-    ["least height ÷ the screen's", seen.leastHeight / seen.fullHeight, atLeast(1)],
-    ["picture (Mbit/s)", seen.picture],
+    figure("least height ÷ the screen's", seen.leastHeight / seen.fullHeight, atLeast(1)),
+    detail(figure("video (Mbit/s)", seen.picture)),
   ],
 };
 

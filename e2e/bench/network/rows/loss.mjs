@@ -1,6 +1,6 @@
 // Links that lose packets, and browsers that repair them in different ways.
 import { offerWithout } from "../../../rig/offer.mjs";
-import { atLeast, atMost, under } from "../../figures.mjs";
+import { atLeast, atMost, detail, figure, under } from "../../figures.mjs";
 import { BOTH, cleanRow, frozenShare } from "./common.mjs";
 
 const PATH = { mbit: 20, delay: 25 };
@@ -12,8 +12,14 @@ const WITHOUT_FEC = {
   group: "nofec",
   script: offerWithout(["flexfec-03"]),
 };
-/** A new Firefox keeps the processor busy for its first seconds. */
-const IN_FIREFOX = { prefix: "firefox-", note: ", in Firefox", group: "firefox", browser: "firefox", warmup: 10 };
+const IN_FIREFOX = {
+  prefix: "firefox-",
+  note: ", in Firefox at 540p",
+  group: "firefox",
+  browser: "firefox",
+  size: [960, 540], // at 720p, two cores cannot carry Firefox even on a clean link
+  warmup: 10, // a new Firefox keeps the processor busy for its first seconds
+};
 
 const MILD = { frames: atLeast(0.9), picture: atLeast(0.6), p95: atMost(25), frozen: under(0.02) };
 const HEAVY = { frames: atLeast(0.85) };
@@ -31,12 +37,12 @@ function lossy({ prefix, note, ...guest }, loss, targets, { burst, rivals = ["fi
     reference: `${prefix}clean`,
     rivals,
     figures: (seen, reference) => [
-      ["frames ÷ the clean link's", seen.fps / reference.fps, targets.frames],
-      ["picture bitrate ÷ the clean link's", seen.picture / reference.picture, targets.picture],
-      ["delay p50, less the clean link's (ms)", seen.delay - reference.delay, targets.p50],
-      ["delay p95, less the clean link's (ms)", seen.p95 - reference.p95, targets.p95],
-      ["share of the time frozen", frozenShare(seen), targets.frozen],
-      ["share of the sound concealed", seen.concealed],
+      figure("frames ÷ clean", seen.fps / reference.fps, targets.frames),
+      figure("bitrate ÷ clean", seen.picture / reference.picture, targets.picture),
+      figure("delay p50 above clean (ms)", seen.delay - reference.delay, targets.p50),
+      figure("delay p95 above clean (ms)", seen.p95 - reference.p95, targets.p95),
+      figure("share of the time frozen", frozenShare(seen), targets.frozen),
+      detail(figure("share of the sound concealed", seen.concealed)),
     ],
   };
   return [`${prefix}${burst ? "burst" : "loss"}${loss}`, row];

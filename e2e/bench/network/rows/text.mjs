@@ -1,5 +1,5 @@
 // A screen that stops moving, on a link too narrow for its full size while it moves.
-import { atMost } from "../../figures.mjs";
+import { atMost, detail, figure } from "../../figures.mjs";
 import { span } from "../span.mjs";
 
 /** The PSNR of brightness, against the screen's own pixels, from which the video counts as sharp. */
@@ -13,13 +13,9 @@ function read(record, seconds) {
     const forGood = record.stills[record.stills.findLastIndex((still) => !holds(still)) + 1];
     return (forGood?.at - stopped) / 1000;
   };
-  const { fps, height } = span(record, 0, STOP_SECOND);
   return {
-    fps,
-    height,
     full: secondsUntil(({ height }) => height === record.fullHeight),
     sharp: secondsUntil(({ psnr }) => psnr >= SHARP_DB),
-    lastHeight: record.stills.at(-1)?.height,
     lastPSNR: record.stills.at(-1)?.psnr,
     stillMbit: span(record, seconds - 2, seconds).udp,
   };
@@ -36,13 +32,10 @@ const text = {
   rivals: ["fixed"],
   read,
   figures: (seen) => [
-    [`from the stop to full size and ${SHARP_DB} dB (s)`, seen.sharp, atMost(2)],
-    ["from the stop to full size (s)", seen.full],
-    ["height at the end", seen.lastHeight],
-    ["PSNR at the end, if at full size (dB)", seen.lastPSNR],
-    ["sent in the last 2 s, with the sound (Mbit/s)", seen.stillMbit],
-    ["height while it scrolls", seen.height],
-    ["frames a second while it scrolls", seen.fps],
+    figure("time until it is sharp (s)", seen.sharp, atMost(2)),
+    detail(figure("time to full size (s)", seen.full)),
+    detail(figure("PSNR at the end, if at full size (dB)", seen.lastPSNR)),
+    detail(figure("sent in the last 2 s, with the sound (Mbit/s)", seen.stillMbit)),
   ],
 };
 
