@@ -32,7 +32,9 @@ async function buildInstaller(scope) {
   await once(server, "listening");
 
   cpSync(EXE, join(files, "passpad.exe"));
-  for (const name of ["README.md", "LICENSE", "docs"]) cpSync(join(ROOT, name), join(files, name), { recursive: true });
+  for (const name of ["README.md", "CHANGELOG.md", "LICENSE", "docs"]) {
+    cpSync(join(ROOT, name), join(files, name), { recursive: true });
+  }
   cpSync(join(ROOT, "LICENSE"), join(files, "licences/go"));
   const hash = createHash("sha256").update(served.bytes).digest("hex");
   await run(join(ROOT, "scripts/installer"), [

@@ -116,6 +116,7 @@ Section Uninstall
   !insertmacro DeleteFirewallRules
   Delete "${SHORTCUT}"
   Delete "$INSTDIR\README.md"
+  Delete "$INSTDIR\CHANGELOG.md"
   Delete "$INSTDIR\LICENSE"
   Delete "$INSTDIR\passpad.ico"
   Delete "$INSTDIR\uninstall.exe"
