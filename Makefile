@@ -41,6 +41,10 @@ bench: need-bench $(NODE_MODULES) build
 figures: need-bench $(NODE_MODULES) build
 	env node e2e/bench/page/run.mjs $(ARGS)
 
+.PHONY: screenshots
+screenshots: need-test $(NODE_MODULES) build
+	env node e2e/screenshots.mjs
+
 .PHONY: soak fuzz
 soak: need-soak $(NODE_MODULES) build
 	env node e2e/soak/run.mjs $(ARGS)
