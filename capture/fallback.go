@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/capture/internal/grab"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -94,7 +95,7 @@ func (f *fallbackChain) fallBack(cause error, now time.Time) {
 }
 
 func (f *fallbackChain) postpone(now time.Time) {
-	f.retryWait = min(max(2*f.retryWait, firstRetry), slowestRetry)
+	f.retryWait = wake.Backoff(f.retryWait, firstRetry, slowestRetry)
 	f.retryAt = now.Add(f.retryWait)
 }
 

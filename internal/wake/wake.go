@@ -53,3 +53,8 @@ func Later(a, b time.Time) time.Time {
 	}
 	return b
 }
+
+// Backoff returns the wait before the next try: twice the last one, from first up to longest. The last is 0 at the start.
+func Backoff(last, first, longest time.Duration) time.Duration {
+	return min(max(2*last, first), longest)
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/passpad/passpad/encode"
 	"github.com/passpad/passpad/internal/codec"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // An encoder that fails in play rests before its next trial, twice as long each time. Some failures pass, as when a
@@ -37,7 +38,7 @@ func (c *candidate) judge(verdict encode.Verdict, now time.Time) {
 }
 
 func (c *candidate) suspend(cause string, now time.Time) {
-	c.rest = min(max(2*c.rest, firstRest), longestRest)
+	c.rest = wake.Backoff(c.rest, firstRest, longestRest)
 	c.Verdict, c.lapse, c.retryAt = encode.Verdict{}, cause, now.Add(c.rest)
 }
 

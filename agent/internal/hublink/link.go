@@ -142,7 +142,7 @@ func (l *Link) Run(ctx context.Context) {
 	defer guests.Wait()
 	attempted := sync.OnceFunc(func() { close(l.firstAttempt) })
 	defer attempted()
-	for wait := firstRetry; ; wait = min(2*wait, maxRetry) {
+	for wait := firstRetry; ; wait = wake.Backoff(wait, firstRetry, maxRetry) {
 		attempt, hangUp := context.WithCancel(ctx)
 		l.mu.Lock()
 		l.hangUp = hangUp

@@ -150,7 +150,7 @@ func (s *Subscription) adoptDecoders(now time.Time) {
 	if s.reported == s.decoders || since < s.adoptWait {
 		return
 	}
-	if s.adoptWait = min(max(2*s.adoptWait, firstWait), longestWait); since > 2*longestWait {
+	if s.adoptWait = wake.Backoff(s.adoptWait, firstWait, longestWait); since > 2*longestWait {
 		s.adoptWait = firstWait
 	}
 	if s.decoders, s.adopted = s.reported, now; s.decoders != nil {

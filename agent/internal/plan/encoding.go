@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/internal/codec"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 // Encoding is one way to encode video: an encoder, one of its codecs, and how hard it tries.
@@ -148,7 +149,7 @@ func (p *Planner) reviewBudget(feed *Feed, candidates []Encoding, moving rung, n
 }
 
 func (b *budget) backOff(now time.Time) {
-	b.backoff = min(max(2*b.backoff, firstBackoff), maxBackoff)
+	b.backoff = wake.Backoff(b.backoff, firstBackoff, maxBackoff)
 	b.nextTry = now.Add(b.backoff)
 }
 

@@ -72,7 +72,7 @@ func (p *publisher) run(ctx context.Context) {
 }
 
 func (p *publisher) persist(ctx context.Context, endpoint whip) {
-	for wait := firstRetry; ; wait = min(2*wait, longestRetry) {
+	for wait := firstRetry; ; wait = wake.Backoff(wait, firstRetry, longestRetry) {
 		began := time.Now()
 		connected, err := p.upload(ctx, endpoint)
 		if ctx.Err() != nil {

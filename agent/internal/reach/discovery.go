@@ -100,7 +100,7 @@ func (d *Discovery) poll(ctx context.Context, every time.Duration, query func(co
 			case <-here.ended:
 				here, moved, wait = d.port.stay.Load(), true, min(firstRetry, every)
 			case <-time.After(wait):
-				moved, wait = false, min(2*wait, every)
+				moved, wait = false, wake.Backoff(wait, firstRetry, every)
 			}
 		}
 	})

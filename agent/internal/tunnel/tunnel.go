@@ -115,7 +115,7 @@ func (t *Tunnel) Close() {
 }
 
 func (t *Tunnel) run(ctx context.Context, c connector, err error) {
-	for wait := firstRetry; ; wait = min(2*wait, maxRetry) {
+	for wait := firstRetry; ; wait = wake.Backoff(wait, firstRetry, maxRetry) {
 		worked := false
 		if err == nil {
 			worked, err = t.follow(ctx, c)
