@@ -63,7 +63,7 @@ func (p *Packet) readPositions(body []byte) (rest []byte, err error) {
 	switch {
 	case len(body) == 0 || len(body) < 1+int(body[0])*positionSize:
 		return nil, errShort
-	case body[0] > maxKeyChanges:
+	case body[0] > maxMouseChanges:
 		return nil, errLong
 	}
 	p.NumPositions, rest = int(body[0]), body[1:]
@@ -74,7 +74,7 @@ func (p *Packet) readPositions(body []byte) (rest []byte, err error) {
 }
 
 func (p *Packet) appendMouse(b []byte) ([]byte, error) {
-	if p.NumPositions > min(p.NumRecent, maxKeyChanges) {
+	if p.NumPositions > min(p.NumRecent, maxMouseChanges) {
 		return nil, errLong
 	}
 	var flags byte

@@ -41,7 +41,7 @@ func (l *mouseLink) set(button gamepad.MouseButton, down bool) MouseStep {
 	if down {
 		held = append(held, key)
 	}
-	forgotten := max(p.NumRecent+1-maxKeyChanges, 0)
+	forgotten := max(p.NumRecent+1-maxMouseChanges, 0)
 	copy(p.Positions[:], append(p.Positions[forgotten:p.NumRecent], p.Pointer.position()))
 	p.NumRecent = copy(p.KeyChanges[:], append(p.KeyChanges[forgotten:p.NumRecent], KeyChange{Key: key, Down: down}))
 	p.NumHeld, p.NumPositions, p.Changes = len(held), p.NumRecent, p.Changes+1
@@ -114,7 +114,7 @@ func TestClicksAndNotchesOfAStallArriveOnceWhereTheyWereMade(t *testing.T) {
 		var want []MouseStep
 		notches := 0
 		for range rapid.IntRange(1, 6).Draw(t, "stalls") {
-			for range rapid.IntRange(0, maxKeyChanges/2).Draw(t, "drags") {
+			for range rapid.IntRange(0, maxMouseChanges/2).Draw(t, "drags") {
 				button := gamepad.MouseButton(rapid.IntRange(1, 5).Draw(t, "button"))
 				for _, down := range []bool{true, false} {
 					l.point(rapid.Uint16().Draw(t, "x"))
