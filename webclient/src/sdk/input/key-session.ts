@@ -1,33 +1,14 @@
-import { ChangeLog } from "./change-log";
-import { encodeKeys, type KeyChange, maxHeldKeys, maxKeyboardChanges, maxKeyChanges } from "./packets";
-import { heldGapMs, idleGapMs } from "./rate";
-import { Reporter, type Send } from "./reporter";
-
-// What is typed during a stall of up to this long still arrives.
-const typingLifeMs = 5000;
+import { ButtonSession } from "./button-session";
+import { type Changes, encodeKeys, type Header, type KeyChange, maxKeyboardChanges, maxKeyChanges } from "./packets";
+import type { Send } from "./reporter";
 
 /** One keyboard's input session. Keys are evdev codes. Each change is sent until the host's receipt covers it. */
-export class KeySession {
-  private readonly reporter: Reporter;
-  private readonly log = new ChangeLog<KeyChange>(maxKeyboardChanges, typingLifeMs);
-  private readonly held = new Set<number>();
-  /** A host that gives no receipts refuses a long history. */
+export class KeySession extends ButtonSession<KeyChange> {
+  /** A hub serves this page for hosts of any age, and one that gives no receipts refuses a long history. */
   private historyLimit = maxKeyChanges;
 
   constructor(send: Send) {
-    this.reporter = new Reporter(send);
-  }
-
-  get holdsAny(): boolean {
-    return this.held.size > 0;
-  }
-
-  set(key: number, down: boolean, now: number): void {
-    if (down === this.held.has(key) || (down && this.held.size === maxHeldKeys)) return;
-    if (down) this.held.add(key);
-    else this.held.delete(key);
-    this.log.add({ key, down }, now);
-    this.reporter.changed(now);
+    super(send, maxKeyboardChanges);
   }
 
   repeat(key: number, now: number): void {
@@ -51,22 +32,11 @@ export class KeySession {
     this.log.forgetUpTo(count);
   }
 
-  releaseAll(now: number): void {
-    for (const key of this.held) this.set(key, false, now);
+  protected changeOf(key: number, down: boolean): KeyChange {
+    return { key, down };
   }
 
-  /** Releases all, and is silent until the next input, which replays nothing from before. */
-  stop(now: number): void {
-    this.releaseAll(now);
-    this.report(now);
-    this.log.forget();
-    this.reporter.stop();
-  }
-
-  report(now: number): void {
-    this.reporter.report(now, this.holdsAny ? heldGapMs : idleGapMs, (header) => {
-      const { count, recent } = this.log.changes(now);
-      return encodeKeys(header, [...this.held], { count, recent: recent.slice(-this.historyLimit) });
-    });
+  protected encode(header: Header, held: number[], { count, recent }: Changes<KeyChange>) {
+    return encodeKeys(header, held, { count, recent: recent.slice(-this.historyLimit) });
   }
 }

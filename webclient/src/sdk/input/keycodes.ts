@@ -1,4 +1,5 @@
 // Runs of `KeyboardEvent.code` names whose evdev codes are consecutive, by the code of each run's first key.
+// The host has the same table in agent/model/keynames.go, and a test there compares the two.
 const runs: Record<number, string> = {
   1: "Escape Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9 Digit0 Minus Equal Backspace",
   15: "Tab KeyQ KeyW KeyE KeyR KeyT KeyY KeyU KeyI KeyO KeyP BracketLeft BracketRight Enter",

@@ -1,7 +1,7 @@
-import { ChangeLog } from "./change-log";
-import { type ButtonChange, encodeMouse, maxKeyChanges, type Pointer } from "./packets";
-import { heldGapMs, idleGapMs, pollMs } from "./rate";
-import { Reporter, type Send } from "./reporter";
+import { ButtonSession } from "./button-session";
+import { type ButtonChange, type Changes, encodeMouse, type Header, maxKeyChanges, type Pointer } from "./packets";
+import { pollMs } from "./rate";
+import type { Send } from "./reporter";
 
 /** A position in the video, from 0 to 1 across and down; or motion in pixels; or wheel travel in 120ths of a notch. */
 export interface MouseMove {
@@ -10,29 +10,14 @@ export interface MouseMove {
   y: number;
 }
 
-// A click that comes late still lands where it was made, so it outlasts a stall of the link.
-const replayWithinMs = 5000;
-
 /** One mouse's input session. Its five buttons are numbered from 1. */
-export class MouseSession {
-  /** Whether the host takes the position of each click. An older one would misread it. */
+export class MouseSession extends ButtonSession<ButtonChange> {
+  /** Whether the host takes the position of each click. A hub serves this page for older ones too, which would misread it. */
   sendsPositions = false;
-  private readonly reporter: Reporter;
-  private readonly log = new ChangeLog<ButtonChange>(maxKeyChanges, replayWithinMs);
-  private readonly held = new Set<number>();
   private readonly pointer: Pointer = { absolute: false, x: 0, y: 0, motionX: 0, motionY: 0, wheelX: 0, wheelY: 0 };
 
   constructor(send: Send) {
-    this.reporter = new Reporter(send);
-  }
-
-  set(button: number, down: boolean, now: number): void {
-    if (down === this.held.has(button)) return;
-    if (down) this.held.add(button);
-    else this.held.delete(button);
-    const { absolute, x, y } = this.pointer;
-    this.log.add({ key: button, down, at: absolute && this.sendsPositions ? { x, y } : undefined }, now);
-    this.reporter.changed(now);
+    super(send, maxKeyChanges);
   }
 
   move({ kind, x, y }: MouseMove, now: number): void {
@@ -48,22 +33,13 @@ export class MouseSession {
     this.reporter.changed(now, pollMs);
   }
 
-  releaseAll(now: number): void {
-    for (const button of this.held) this.set(button, false, now);
+  protected changeOf(key: number, down: boolean): ButtonChange {
+    const { absolute, x, y } = this.pointer;
+    return { key, down, at: absolute && this.sendsPositions ? { x, y } : undefined };
   }
 
-  /** Releases all, and is silent until the next input, which replays nothing from before. */
-  stop(now: number): void {
-    this.releaseAll(now);
-    this.report(now);
-    this.log.forget();
-    this.reporter.stop();
-  }
-
-  report(now: number): void {
-    const { pointer, held, log } = this;
-    const gapMs = held.size > 0 ? heldGapMs : idleGapMs;
-    this.reporter.report(now, gapMs, (header) => encodeMouse(header, pointer, [...held], log.changes(now)));
+  protected encode(header: Header, held: number[], changes: Changes<ButtonChange>) {
+    return encodeMouse(header, this.pointer, held, changes);
   }
 }
 
