@@ -86,8 +86,7 @@ func (h *Host) buildServices(r *restart.Parts) {
 	h.broadcaster = status.NewBroadcaster(status.Config{
 		Room: p.Room, Input: p.Input, Media: p.Media, SFU: h.sfu, DirectWatchers: cfg.Audience.Direct, Game: p.Sharing.Game,
 		PadsDown: p.Sharing.PadsDown, Absence: p.Sharing.Absence, Changed: h.changes.status, Events: p.Events,
-		Touch:    func() Touch { return r.Flags.SettingsChosen(r.Choices.Read()).Touch },
-		Streamer: func() string { return r.Flags.SettingsChosen(r.Choices.Read()).Streamer },
+		Settings: func() Settings { return r.Flags.SettingsChosen(r.Choices.Read()) },
 	})
 	h.sessions = session.NewManager(session.Config{
 		Room: p.Room, Input: p.Input, Media: p.Media, Network: p.Ingress, Events: p.Events, Status: h.broadcaster.Status,
@@ -117,7 +116,8 @@ func (h *Host) buildCommands(r *restart.Parts) {
 		Input: p.Input, Sessions: h.sessions, Sharing: p.Sharing, SFU: h.sfu, Notices: r.Notices, Settings: p.Settings.Get,
 		CaptureFailure: p.Media.CaptureFailure, Keys: cfg.Keys, VideoOf: h.broadcaster.VideoOf,
 		Warnings: []func() []string{
-			cfg.Warnings, p.Sharing.PadWarnings, p.Sharing.Warnings, p.Media.Warnings, p.Settings.Warnings, h.encoders.Warnings, h.store.Warnings,
+			cfg.Warnings, p.Sharing.PadWarnings, p.Sharing.KeyboardMouseWarnings, p.Media.Warnings, p.Settings.Warnings,
+			h.encoders.Warnings, h.store.Warnings,
 		},
 	}
 	p.EndNight, p.Checkup = h.EndNight, cfg.Checkup

@@ -109,6 +109,36 @@ func (h *Host) VoidInvite(id string) error { return h.parts.Invites.Void(id) }
 // VoidInvites cancels all invites that have not been used.
 func (h *Host) VoidInvites() { _ = h.parts.Invites.VoidAll() }
 
+// Friends lists those who have a link of their own.
+func (h *Host) Friends() Friends { return h.parts.Friends.List() }
+
+// AddFriend makes a link that carries a name, grants what the play link does, and outlives the room's other links.
+// Until those are renewed, for 12 hours at the most, it admits as the play link does. Afterwards its holder knocks.
+func (h *Host) AddFriend(who NewFriend) (Friend, error) { return h.parts.Friends.Add(who) }
+
+// ChangeFriend alters a friend, by their ID.
+func (h *Host) ChangeFriend(id string, change FriendChange) error {
+	return h.parts.Friends.Change(id, change)
+}
+
+// RevokeFriend ends a friend's link, and removes its holder at once.
+func (h *Host) RevokeFriend(id string) error { return h.parts.Friends.Revoke(id) }
+
+// LetFriendsIn says whether friends come in without knocking, on any evening and whatever the [Rules] say.
+func (h *Host) LetFriendsIn(letIn bool) error { return h.parts.Friends.LetIn(letIn) }
+
+// Phone says whether the streamer's own phone is paired, and by which link one can be.
+func (h *Host) Phone() Phone { return h.parts.Phone.Get() }
+
+// PairPhone makes a link that pairs one phone, within five minutes. The pairing outlives the room's links.
+func (h *Host) PairPhone() (Phone, error) {
+	err := h.parts.Phone.OfferPairing()
+	return h.Phone(), err
+}
+
+// UnpairPhone disconnects the phone for good.
+func (h *Host) UnpairPhone() error { return h.parts.Phone.Unpair() }
+
 // Links returns the links as they are now.
 func (h *Host) Links() Links { return h.parts.Ingress.Links() }
 

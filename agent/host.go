@@ -161,32 +161,39 @@ func (h *Host) Run(ctx context.Context) error {
 	defer stop(nil)
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return p.Ingress.Serve(ctx, h.admission.Serve) })
-	hosting, stopHosting := context.WithCancel(ctx)
-	defer stopHosting()
-	servers.Go(func() error { return h.console.Serve(hosting, p, h.cfg.Log) })
+	consoleCtx, stopConsole := context.WithCancel(ctx)
+	defer stopConsole()
+	servers.Go(func() error { return h.console.Serve(consoleCtx, p, h.cfg.Log) })
 	servers.Go(func() error {
 		select {
 		case <-ctx.Done(): // saving ends before the guests are sent away, so that they find their seats after a restart
 		case err := <-h.badFrame:
 			h.store.Stop()
 			return fmt.Errorf("agent: Pictures: %w", err)
-		case <-h.ended: // nobody is coming back, so the room is saved empty
-			disconnected := h.sessions.AnyDisconnected(time.Now())
-			h.sessions.Close(signal.ErrNightOver)
-			h.admission.EndNight()
-			p.Room.EndEvening()
-			if disconnected { // only the guests' port stays, to tell them
-				stopHosting()
-				h.store.Stop()
-				stopWorkers()
-				farewell, cancel := context.WithTimeout(ctx, h.farewell)
-				defer cancel()
-				h.store.AwaitSuccessor(farewell)
-			}
+		case <-h.ended:
+			h.endNight(ctx, stopConsole, stopWorkers)
 			stop(signal.ErrNightOver)
 		}
 		h.store.Stop()
 		return nil
 	})
 	return servers.Wait()
+}
+
+// endNight sends everyone away before the last save, since nobody is coming back. If some page is between connections,
+// the guests' port alone stays open for a while, to tell it.
+func (h *Host) endNight(ctx context.Context, stopConsole, stopWorkers func()) {
+	disconnected := h.sessions.AnyDisconnected(time.Now())
+	h.sessions.Close(signal.ErrNightOver)
+	h.admission.EndNight()
+	h.parts.Room.EndEvening()
+	if !disconnected {
+		return
+	}
+	stopConsole()
+	h.store.Stop()
+	stopWorkers()
+	farewell, cancel := context.WithTimeout(ctx, h.farewell)
+	defer cancel()
+	h.store.AwaitSuccessor(farewell)
 }

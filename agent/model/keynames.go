@@ -8,6 +8,7 @@ import (
 )
 
 // keyNames has each key's KeyboardEvent.code. They are listed in runs of consecutive evdev codes, by the first of each.
+// The page has the same table in keycodes.ts, and a test compares the two.
 var keyNames = func() map[gamepad.Key]string {
 	names := map[gamepad.Key]string{}
 	for key, run := range map[gamepad.Key]string{

@@ -86,7 +86,7 @@ func (m *Manager) Observe(event model.Event) {
 		switch {
 		case m.knocking[e.Guest]:
 			delete(m.knocking, e.Guest)
-		case m.cfg.Room.HasOwnRights(e.Guest):
+		case m.cfg.Room.Guest(e.Guest).HasOwnRights():
 			note(join, e.Guest)
 		default:
 			note(watch, e.Guest)

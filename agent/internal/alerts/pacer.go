@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/passpad/passpad/agent/internal/fifo"
 )
 
 // kind is what an alert is about, the most urgent first.
@@ -60,7 +62,7 @@ func (p *pacer) note(k kind, guest string, now time.Time) {
 	if len(pending) == 0 {
 		p.gathered[k] = now.Add(limits[k].delay)
 	}
-	p.pending[k] = append(pending[max(0, len(pending)+1-maxPending):], guest)
+	p.pending[k] = fifo.Append(pending, guest, maxPending)
 }
 
 func (p *pacer) idle() bool {

@@ -7,21 +7,6 @@ import (
 	"github.com/passpad/passpad/agent/model"
 )
 
-func (p *Parts) routeFriends(mux *http.ServeMux) {
-	for pattern, act := range map[string]func(*http.Request) error{
-		"GET /friends":         func(*http.Request) error { return nil },
-		"PATCH /friends":       p.patchFriends,
-		"PATCH /friends/{id}":  p.patchFriend,
-		"DELETE /friends/{id}": withID(p.Friends.Revoke),
-	} {
-		mux.Handle(pattern, call(func(r *http.Request) (any, error) {
-			err := act(r)
-			return p.Friends.List(), err
-		}))
-	}
-	mux.Handle("POST /friends", call(p.postFriend))
-}
-
 func (p *Parts) postFriend(r *http.Request) (any, error) {
 	var who model.NewFriend
 	if err := readBody(r, &who, `{"name":"Ann"}`); err != nil {

@@ -65,6 +65,14 @@ func (p *Parts) getQR(r *http.Request) (image.Image, error) {
 	return drawQR(link)
 }
 
+func (p *Parts) getPhoneQR(*http.Request) (image.Image, error) {
+	link := p.Phone.Get().URL
+	if link == "" {
+		return nil, fmt.Errorf("%w for a phone: POST /phone/pairing makes one", model.ErrNoLink)
+	}
+	return drawQR(link)
+}
+
 func drawQR(link string) (image.Image, error) {
 	code, err := qrcode.New(link, qrcode.Medium)
 	if err != nil {

@@ -12,24 +12,7 @@ import (
 	"github.com/passpad/passpad/haptics"
 )
 
-// seatCalls are the calls on seats, turns and what a guest may do. Each is answered with the room.
-func (p *Parts) seatCalls() map[string]func(*http.Request) error {
-	return map[string]func(*http.Request) error{
-		"PATCH /guests/{id}":        p.patchGuest,
-		"PUT /queue/{id}":           withID(p.Seats.Enqueue),
-		"DELETE /queue/{id}":        withID(p.Seats.Dequeue),
-		"POST /queue/{id}/call":     withID(p.Seats.Call),
-		"POST /guests/{id}/skip":    withID(p.Seats.SkipGuest),
-		"POST /skip":                func(*http.Request) error { return p.Seats.Skip(0) },
-		"POST /seats/{seat}/skip":   p.withSeat(func(_ *http.Request, seat int) error { return p.Seats.Skip(seat) }),
-		"PUT /seats/{seat}":         p.withSeat(p.putSeat),
-		"POST /seats/{seat}/buzz":   p.withSeat(p.postBuzz),
-		"POST /seats/{seat}/lock":   p.withSeat(func(_ *http.Request, seat int) error { return p.Seats.Lock(seat, true) }),
-		"DELETE /seats/{seat}/lock": p.withSeat(func(_ *http.Request, seat int) error { return p.Seats.Lock(seat, false) }),
-	}
-}
-
-func (p *Parts) withSeat(act func(*http.Request, int) error) func(*http.Request) error {
+func (p *Parts) withSeat(act func(*http.Request, int) error) action {
 	return func(r *http.Request) error {
 		seat, err := strconv.Atoi(r.PathValue("seat"))
 		if err != nil {

@@ -14,27 +14,20 @@ import (
 	"github.com/passpad/passpad/internal/settings"
 )
 
-func (p *Parts) settingsCalls() map[string]func(*http.Request) (any, error) {
-	return map[string]func(*http.Request) (any, error){
-		"GET /settings":    func(*http.Request) (any, error) { return p.Settings.Get(), nil },
-		"PATCH /settings":  p.patchSettings,
-		"GET /microphones": func(*http.Request) (any, error) { return p.Settings.Microphones() },
-		"GET /microphone": func(*http.Request) (any, error) {
-			return map[string]any{"level": p.Settings.MicrophoneLevel(), "problem": strings.Join(p.Settings.Warnings(), " ")}, nil
-		},
-	}
+func (p *Parts) getMicrophone(*http.Request) (any, error) {
+	return map[string]any{"level": p.Settings.MicrophoneLevel(), "problem": strings.Join(p.Settings.Warnings(), " ")}, nil
 }
 
-func (p *Parts) patchSettings(r *http.Request) (any, error) {
+func (p *Parts) patchSettings(r *http.Request) error {
 	var fields map[string]json.RawMessage
 	if err := readBody(r, &fields, `{"max_height":720,"uplink":"6M"}`); err != nil {
-		return nil, err
+		return err
 	}
 	change, err := parseSettings(fields)
-	if err == nil {
-		err = p.Settings.Change(change)
+	if err != nil {
+		return err
 	}
-	return p.Settings.Get(), err
+	return p.Settings.Change(change)
 }
 
 // parseSettings takes each value in its JSON form, or as the text of its flag. [model.Settings.Check] judges the ranges.

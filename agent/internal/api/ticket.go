@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/passpad/passpad/agent/internal/fifo"
 )
 
 const (
@@ -31,7 +33,7 @@ func (t *tickets) issue(now time.Time) (code string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	code = rand.Text()
-	t.unused = append(t.unused[max(0, len(t.unused)+1-maxTickets):], ticket{code, now.Add(ticketLife)})
+	t.unused = fifo.Append(t.unused, ticket{code, now.Add(ticketLife)}, maxTickets)
 	return code
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/passpad/passpad/agent/internal/fifo"
 	"github.com/passpad/passpad/agent/model"
 )
 
@@ -48,5 +49,5 @@ func (c *Choices) RememberFor(source Source, inForce model.Settings, change mode
 	}
 	// Readers may hold the old list.
 	others := slices.DeleteFunc(slices.Clone(c.Games), func(g GameSettings) bool { return g.Game == game.Game })
-	c.Games = slices.Concat(others[max(len(others)+1-maxGames, 0):], []GameSettings{game})
+	c.Games = fifo.Append(others, game, maxGames)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/passpad/passpad/agent/internal/fifo"
 	"github.com/passpad/passpad/agent/model"
 )
 
@@ -35,7 +36,7 @@ func (c *Choices) setProfile(record Record) {
 	// Readers may hold the old list.
 	c.Profiles = slices.DeleteFunc(slices.Clone(c.Profiles), func(p Profile) bool { return p.Game == key })
 	if len(record.Set) > 0 {
-		c.Profiles = append(c.Profiles[max(len(c.Profiles)+1-maxGames, 0):], Profile{key, record})
+		c.Profiles = fifo.Append(c.Profiles, Profile{key, record}, maxGames)
 	}
 }
 

@@ -74,6 +74,6 @@ func (f *Friends) Revoke(id string) error {
 // LetIn says whether friends come in without knocking, those who knock now included.
 func (f *Friends) LetIn(letIn bool) error {
 	f.Room.LetFriendsIn(letIn)
-	admitExcused(f.Room, f.Guests.Sessions)
+	admitUnasked(f.Room, f.Guests.Sessions)
 	return f.Store.Commit(nil)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/fifo"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/store"
 	"github.com/passpad/passpad/agent/model"
@@ -56,7 +57,7 @@ func (i *Invites) create(who model.Invitee) (model.Invite, error) {
 	made, _ := i.Room.Invited(string(code), now) // nobody else knows the code yet
 	invite := describeInvite(made)
 	if invite.URL = i.BaseURL() + "#" + string(code); who.Key != "" {
-		i.keyed = append(i.keyed[max(0, len(i.keyed)+1-maxKeyedInvites):], keyedInvite{who, invite})
+		i.keyed = fifo.Append(i.keyed, keyedInvite{who, invite}, maxKeyedInvites)
 	}
 	return invite, nil
 }

@@ -26,7 +26,7 @@ func (l *Links) replace(link room.Link) error {
 	if !l.Codes.Replace(link) {
 		return fmt.Errorf("%w as %q: choose play, watch, queue, moderator or overlay", model.ErrNoLink, link)
 	}
-	l.Room.Forget(link)
+	l.Room.ForgetLink(link)
 	if link == room.WatchLink {
 		l.SFU.Move() // which ends the old link's access there
 	}

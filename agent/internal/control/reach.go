@@ -88,7 +88,7 @@ func (r *Reach) record(before, after model.Reach, hideIPNamed bool) {
 	if leadsOutside(before) && !leadsOutside(after) {
 		// A tunnel or a forwarded port that the streamer set up by hand goes on leading here.
 		r.Links.Room.VoidInvites()
-		r.Links.Room.Forget(room.InviteLink)
+		r.Links.Room.ForgetLink(room.InviteLink)
 		r.Links.Room.ReplaceFriendLinks()
 		r.Links.Room.LetFriendsIn(false)
 		if paired, _, _ := r.Links.Room.Phone(time.Now()); paired {
@@ -104,7 +104,7 @@ func (r *Reach) renewLinks(why string, links ...room.Link) {
 		_ = r.Links.replace(link) // each exists
 	}
 	r.Links.Room.EndEvening()
-	r.Links.Room.Forget(room.FriendLink) // or a browser that was here before would come back without knocking
+	r.Links.Room.ForgetLink(room.FriendLink) // or a browser that was here before would come back without knocking
 	r.Notices.Addf("The links are new, because %s.", why)
 }
 

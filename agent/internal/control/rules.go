@@ -45,14 +45,14 @@ func (r *Rules) change(named []string, edit func(*model.Rules) error) (err error
 		}
 	})
 	if err == nil {
-		admitExcused(r.Room, r.Sessions)
+		admitUnasked(r.Room, r.Sessions)
 	}
 	return err
 }
 
-// admitExcused lets in those who no longer need to knock, as far as the room has places.
-func admitExcused(r *room.Room, sessions *session.Manager) {
-	for _, guest := range r.Excused() {
+// admitUnasked lets in those who no longer need to knock, as far as the room has places.
+func admitUnasked(r *room.Room, sessions *session.Manager) {
+	for _, guest := range r.NeedNotKnock() {
 		_ = sessions.Admit(guest)
 	}
 }

@@ -1,7 +1,12 @@
-// Package fifo is a queue with access by position, which allocates only to grow.
+// Package fifo holds lists from which the oldest item leaves first.
 package fifo
 
-// Queue is first in, first out. The zero value is empty.
+// Append adds an item to a list of at most limit, and drops the oldest to make room.
+func Append[T any](list []T, item T, limit int) []T {
+	return append(list[max(0, len(list)+1-limit):], item)
+}
+
+// Queue gives access by position, and allocates only to grow. The zero value is empty.
 type Queue[T any] struct {
 	ring        []T // its length is a power of two
 	first, size int

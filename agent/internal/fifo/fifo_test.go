@@ -1,6 +1,7 @@
 package fifo
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -26,4 +27,13 @@ func TestQueueBehavesAsASlice(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAppendKeepsTheNewest(t *testing.T) {
+	var list []int
+	for item, want := range [][]int{{0}, {0, 1}, {1, 2}, {2, 3}} {
+		if list = Append(list, item, 2); !slices.Equal(list, want) {
+			t.Fatalf("got %v, want %v", list, want)
+		}
+	}
 }

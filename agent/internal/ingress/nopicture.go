@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/fifo"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/model"
 )
@@ -53,7 +54,7 @@ func (p *pictureless) note(player picturelessPlayer, missing bool, onExpiry func
 	}
 	listed := slices.Contains(p.players, player)
 	if !listed {
-		p.players = append(p.players[max(0, len(p.players)+1-maxPictureless):], player)
+		p.players = fifo.Append(p.players, player, maxPictureless)
 	}
 	if p.expiry != nil {
 		p.expiry.Stop()

@@ -14,7 +14,7 @@ type device struct {
 
 	isPad bool
 	seat  *seat // nil while none is free
-	// displaced says that the pad's seat was taken away.
+	// lostSeat says that the pad's seat was taken away.
 	lostSeat bool
 	pad      inputwire.PadReceiver
 	withheld model.Controls

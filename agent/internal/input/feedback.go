@@ -6,6 +6,7 @@ import (
 	"github.com/passpad/passpad/driver"
 	"github.com/passpad/passpad/haptics"
 	"github.com/passpad/passpad/internal/inputwire"
+	"github.com/passpad/passpad/internal/rumble"
 	"github.com/passpad/passpad/internal/wake"
 )
 
@@ -49,7 +50,7 @@ func (s *rumbleSchedule) noteChange() {
 
 func (s *rumbleSchedule) noteSent(pace rumblePace, still bool, now time.Time) {
 	s.repeats, s.last = s.repeats+1, now
-	s.paidUntil = later(s.paidUntil, now).Add(pace.meanGap)
+	s.paidUntil = wake.Later(s.paidUntil, now).Add(pace.meanGap)
 	s.earliest = s.paidUntil.Add(-(rumbleBurst - 1) * pace.meanGap)
 	switch {
 	case s.repeats <= pace.quickRepeats:
@@ -61,7 +62,7 @@ func (s *rumbleSchedule) noteSent(pace rumblePace, still bool, now time.Time) {
 	}
 }
 
-func (s *rumbleSchedule) plan(at time.Time) { s.next = later(at, s.earliest) }
+func (s *rumbleSchedule) plan(at time.Time) { s.next = wake.Later(at, s.earliest) }
 
 // sendFeedback sends the guest their pad's rumble and player number, and returns when it must be called again.
 func (d *device) sendFeedback(now time.Time) time.Time {
@@ -92,4 +93,20 @@ func (d *device) report(feedback driver.Feedback, now time.Time) time.Time {
 	d.send(&d.rumbleSeq, inputwire.Packet{Type: inputwire.TypeRumble, Motors: feedback.Motors, Expiry: pace.expiry})
 	d.rumble.noteSent(pace, feedback.Motors == haptics.Motors{}, now)
 	return d.rumble.next
+}
+
+// Buzz adds to a seat's rumble for a while, as a game's effect would.
+func (r *Router) Buzz(seat int, motors haptics.Motors, length time.Duration, now time.Time) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if seat > len(r.seats) { // it has just been removed
+		return
+	}
+	mixer, times := &r.seats[seat-1].mixer, 1
+	if length == 0 { // which to the mixer would mean for ever
+		times = 0
+	}
+	mixer.Upload(0, rumble.Effect{Motors: motors, Length: length}, now)
+	mixer.Play(0, times, now)
+	r.nudge()
 }

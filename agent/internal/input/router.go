@@ -3,6 +3,9 @@
 // A packet passes the rate limit, the guest's rights and its device's newest-wins receiver before it touches a
 // device. A pad belongs to its seat: it is plugged at the seat's first input and stays until the host stops
 // or the seat is removed. So does the seat's key map, by which its pad can press keys instead.
+//
+// A packet is handled on its caller's goroutine, and [Router.Run] does what falls due between packets. Both hold the
+// router's lock, which is taken before the room's. Whatever changes seats or rights goes through [Router.Rearrange].
 package input
 
 import (
@@ -154,3 +157,14 @@ func (r *Router) unplug() {
 		seat.remove()
 	}
 }
+
+// allowed is the part of a pad's state that may reach the game.
+func (r *Router) allowed(d *device) gamepad.State {
+	if r.padsStopped {
+		return gamepad.State{}
+	}
+	return d.withheld.Filter(d.state)
+}
+
+// keysAllowed reports whether a device's keys and mouse reach the desktop.
+func (r *Router) keysAllowed(d *device) bool { return !r.keysStopped && !d.keysPaused }

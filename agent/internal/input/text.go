@@ -9,6 +9,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/agent/model"
 	"github.com/passpad/passpad/internal/typing"
+	"github.com/passpad/passpad/internal/wake"
 )
 
 const (
@@ -67,7 +68,7 @@ func (g *Guest) Type(order int, text string, now time.Time) {
 		g.endText(0, err)
 		return
 	}
-	r.text = &textJob{guest: g, rest: chars, length: len(chars), due: later(now, r.nextTextAt)}
+	r.text = &textJob{guest: g, rest: chars, length: len(chars), due: wake.Later(now, r.nextTextAt)}
 	r.nudge()
 }
 
@@ -214,11 +215,4 @@ func (g *Guest) forgetText() {
 		r.endText(nil)
 	}
 	g.typed = signal.Typed{}
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

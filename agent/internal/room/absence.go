@@ -89,21 +89,13 @@ func (r *Room) Reclaim(id string) {
 	}
 }
 
-// Forget drops the departed guests who came by a link, so that replacing it keeps them out, and marks those who knock by it.
-func (r *Room) Forget(link Link) {
+// ForgetLink drops the departed guests who came by a link, so that replacing it keeps them out, and marks those who knock by it.
+func (r *Room) ForgetLink(link Link) {
 	defer r.edit()()
 	r.departed = slices.DeleteFunc(r.departed, func(g *Guest) bool { return g.Link == link })
 	for _, guest := range r.guests {
 		guest.LinkReplaced = guest.LinkReplaced || guest.Knocking && guest.Link == link
 	}
-}
-
-// HasOwnRights reports whether a guest has any but a pad that is lent with a seat.
-func (r *Room) HasOwnRights(id string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	guest := r.byID[id]
-	return guest != nil && guest.class() == players
 }
 
 // OnlyWatches reports whether a guest, present or departed, has neither rights nor a seat to come back to.
@@ -112,24 +104,4 @@ func (r *Room) OnlyWatches(id string) bool {
 	defer r.mu.Unlock()
 	guest := r.known(id)
 	return guest != nil && guest.class() == watchers && len(r.seatsOf(id)) == 0
-}
-
-func (r *Room) known(id string) *Guest {
-	if guest := r.byID[id]; guest != nil || id == "" {
-		return guest
-	}
-	if at := slices.IndexFunc(r.departed, func(g *Guest) bool { return g.ID == id }); at >= 0 {
-		return r.departed[at]
-	}
-	return nil
-}
-
-// seatsOf lists those that a guest holds or can claim.
-func (r *Room) seatsOf(id string) (numbers []int) {
-	for i, seat := range r.seats {
-		if seat.holder == id || seat.claimant == id {
-			numbers = append(numbers, i+1)
-		}
-	}
-	return numbers
 }

@@ -129,7 +129,7 @@ func TestBanCanBeRepeatedOnceItsGuestIsForgotten(t *testing.T) {
 	r := New(1, func() {})
 	id, _ := seated(r, "troll")
 	_ = r.Remove(id, true)
-	r.Forget(PlayLink)
+	r.ForgetLink(PlayLink)
 	if again, removal := r.Remove(id, true), r.Remove(id, false); again != nil || !errors.Is(removal, model.ErrNoGuest) {
 		t.Errorf("the ban gave %v, and a removal %v", again, removal)
 	}

@@ -12,8 +12,8 @@ const (
 	clockStart = 2 * model.MaxRuleTime
 	// A gap in Advance's calls that is longer than maxGap was a stop of the host.
 	maxGap = time.Second
-	// returnTime is how long guests then have to reconnect, before their time runs again.
-	returnTime = 30 * time.Second
+	// graceTime is how long guests then have to reconnect, before their time runs again.
+	graceTime = 30 * time.Second
 )
 
 // tick moves the room's clock, and dates what has happened since it was last moved. The clock stands still while the
@@ -48,7 +48,7 @@ func (r *Room) tick(now time.Time) {
 
 // resume follows a time in which the host heard nobody. An answer may have been lost, so open questions start afresh.
 func (r *Room) resume() {
-	r.excusedTill = r.clock + returnTime
+	r.graceEnds = r.clock + graceTime
 	for _, w := range r.queue {
 		if !w.ready {
 			w.check = check{}
@@ -57,9 +57,9 @@ func (r *Room) resume() {
 	r.changed() // every deadline has moved
 }
 
-// excused reports whether a guest has yet to reconnect to a host that was down. guest may be nil.
-func (r *Room) excused(guest *Guest) bool {
-	return guest != nil && (guest.Away || guest.Connecting) && r.clock < r.excusedTill
+// inGrace reports whether a guest has yet to reconnect to a host that was down. guest may be nil.
+func (r *Room) inGrace(guest *Guest) bool {
+	return guest != nil && (guest.Away || guest.Connecting) && r.clock < r.graceEnds
 }
 
 // postponeTurns gives back time in which a player could not play. Checks that a guest is ready go on meanwhile, so
@@ -67,7 +67,7 @@ func (r *Room) excused(guest *Guest) bool {
 func (r *Room) postponeTurns(by time.Duration) {
 	stopped := r.turnsStopped
 	for i := range r.seats {
-		if s := &r.seats[i]; r.turnsStopped || r.excused(r.byID[s.holder]) {
+		if s := &r.seats[i]; r.turnsStopped || r.inGrace(r.byID[s.holder]) {
 			s.postpone(by)
 			stopped = stopped || s.ends != 0
 		}

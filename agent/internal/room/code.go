@@ -44,8 +44,6 @@ func (c Code) Matches(typed string) bool {
 		subtle.ConstantTimeCompare([]byte(plainCode(string(c))), []byte(plainCode(typed))) == 1
 }
 
-func (c Code) digest() Digest { return hash(plainCode(string(c))) }
-
 func plainCode(typed string) string {
 	return strings.Map(func(r rune) rune {
 		switch r = unicode.ToUpper(r); {
@@ -60,10 +58,10 @@ func plainCode(typed string) string {
 	}, norm.NFKC.String(typed))
 }
 
-// Digest is the SHA-256 of a code, by which a hub finds its room.
+// Digest is the same for each way of typing a code. A hub finds a room by it.
 func (c Code) Digest() [sha256.Size]byte {
 	if len(c) > maxTypedBytes {
 		c = ""
 	}
-	return sha256.Sum256([]byte(plainCode(string(c))))
+	return hash(plainCode(string(c)))
 }

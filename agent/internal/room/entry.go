@@ -1,9 +1,19 @@
 package room
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/passpad/passpad/agent/internal/fifo"
 	"github.com/passpad/passpad/agent/model"
+)
+
+// Why a guest is not let in.
+var (
+	ErrFull    = errors.New("the room is full")
+	ErrBanned  = errors.New("the guest is banned")
+	ErrRemoved = errors.New("the guest was removed")
 )
 
 // Join admits a guest under a cleaned form of their name, or has them knock.
@@ -50,8 +60,8 @@ func (r *Room) mustKnock(guest *Guest) bool {
 	return r.rules.Ask && guest.Link == PlayLink
 }
 
-// Excused lists those who knock, but would not have to if they came now.
-func (r *Room) Excused() (ids []string) {
+// NeedNotKnock lists those who knock, but would not have to if they came now.
+func (r *Room) NeedNotKnock() (ids []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, guest := range r.guests {
@@ -62,22 +72,23 @@ func (r *Room) Excused() (ids []string) {
 	return ids
 }
 
-// nextNumber numbers a guest by their arrival, but passes over the names that were given before a restart.
-func (r *Room) nextNumber() int {
-	if r.earlierNames == nil {
-		r.earlierNames = map[string]bool{}
-		for _, guest := range slices.Concat(r.guests, r.departed) {
-			r.earlierNames[guest.Name], r.earlierNames[defaultName(guest.Number)] = true, true
-		}
-		for _, ban := range r.bans {
-			r.earlierNames[ban.Name] = true
-		}
+// Admit lets in a guest who is knocking, or for the empty ID the one who has knocked longest. One who is in stays so.
+func (r *Room) Admit(id string) (Guest, error) {
+	defer r.edit()()
+	if guest := r.byID[id]; guest != nil && !guest.Knocking {
+		return *guest, nil
 	}
-	for {
-		if r.arrived++; !r.earlierNames[defaultName(r.arrived)] {
-			return r.arrived
-		}
+	at := slices.IndexFunc(r.guests, func(g *Guest) bool { return g.Knocking && (id == "" || g.ID == id) })
+	if at < 0 {
+		return Guest{}, fmt.Errorf("%w, or are not knocking", model.ErrNoGuest)
 	}
+	admitted := *r.guests[at]
+	admitted.Knocking = false
+	if err := r.checkRoom(&admitted); err != nil {
+		return Guest{}, fmt.Errorf("%w: remove someone first", err)
+	}
+	*r.guests[at] = admitted
+	return admitted, nil
 }
 
 func (r *Room) enter(guest *Guest) {
@@ -88,11 +99,35 @@ func (r *Room) enter(guest *Guest) {
 func (r *Room) Leave(id string) {
 	defer r.edit()()
 	if r.byID[id] != nil {
-		r.left = append(r.left[max(0, len(r.left)+1-maxDeparted):], new(r.guest(id)))
+		r.left = fifo.Append(r.left, new(r.guest(id)), maxDeparted)
 	}
 	r.forfeit(id)
 	r.exit(id)
 	r.freeSeats(id)
+}
+
+// Remove takes a guest out at once. Their token is then refused, so that their page does not rejoin by itself.
+// With ban, so is any later join of theirs, and they may have left or been banned already.
+func (r *Room) Remove(id string, ban bool) error {
+	defer r.edit()()
+	guest := r.known(id)
+	switch {
+	case ban && r.banOf(id) != nil:
+		return nil
+	case guest == nil || !ban && r.byID[id] == nil:
+		return model.ErrNoGuest
+	case ban:
+		if err := r.ban(guest); err != nil {
+			return err
+		}
+	}
+	guest.Removed = true
+	if r.byID[id] != nil {
+		r.startCooldown(guest)
+		r.freeSeats(id)
+		r.depart(guest)
+	}
+	return nil
 }
 
 func (r *Room) exit(id string) {

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -80,7 +79,7 @@ func (r *Room) AddFriend(who model.NewFriend, base string, now time.Time) (Frien
 		return Friend{}, err
 	}
 	friend := Friend{
-		ID: strings.ToLower(rand.Text()[:10]), Name: name, Code: NewCode(), SentAt: base, EveningEnds: now.Add(eveningLength).Round(0),
+		ID: newID(), Name: name, Code: NewCode(), SentAt: base, EveningEnds: now.Add(eveningLength).Round(0),
 	}
 	if r.friends.List = append(r.friends.List, friend); guest != nil {
 		guest.Friend, guest.EveningEnds = friend.ID, friend.EveningEnds
@@ -221,7 +220,7 @@ func (r *Room) FriendWith(typed string) (Friend, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, friend := range r.friends.List {
-		if friend.Code.Valid() && friend.Code.digest().equals(given) {
+		if friend.Code.Valid() && given.equals(friend.Code.Digest()) {
 			return friend, true
 		}
 	}

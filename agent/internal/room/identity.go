@@ -37,6 +37,8 @@ func (d *Digest) UnmarshalText(text []byte) error {
 	return err
 }
 
+func newID() string { return strings.ToLower(rand.Text()[:10]) }
+
 // A secret starts with its guest's ID, so that it is compared with one digest alone.
 func newSecret(id string) string { return id + "." + rand.Text() }
 
@@ -47,7 +49,7 @@ func (r *Room) ownerOf(secret string) *Guest {
 
 // NewGuest makes up a guest for a browser, and the token by which that browser is known again.
 func NewGuest(client, name string, from netip.Addr, link Link, rights model.Rights) (_ Guest, token string) {
-	id := strings.ToLower(rand.Text()[:10])
+	id := newID()
 	token = newSecret(id)
 	return Guest{ID: id, Name: name, Rights: rights, Link: link, Client: hash(client), Token: hash(token), Network: netlimit.Network(from)}, token
 }

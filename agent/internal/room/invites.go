@@ -41,18 +41,15 @@ func (r *Room) Invite(name, outsideID string, rights model.Rights, now time.Time
 		return "", fmt.Errorf("the chat account has %d bytes, and may have %d", len(outsideID), maxOutsideID)
 	}
 	code := NewCode()
-	r.invites = append(r.invites, Invite{Code: code.digest(), Name: cleanName(name), OutsideID: outsideID, Rights: rights, Expires: now.Add(InviteLife)})
+	r.invites = append(r.invites, Invite{Code: code.Digest(), Name: cleanName(name), OutsideID: outsideID, Rights: rights, Expires: now.Add(InviteLife)})
 	return code, nil
 }
 
 // Invited returns the invite that a typed code belongs to. [Room.Join] uses it up.
 func (r *Room) Invited(typed string, now time.Time) (Invite, bool) {
-	if len(typed) > maxTypedBytes {
-		return Invite{}, false
-	}
+	given := Code(typed).Digest()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	given := Code(typed).digest()
 	at := slices.IndexFunc(r.invites, func(i Invite) bool { return i.Code.equals(given) && !now.After(i.Expires) })
 	if at < 0 {
 		return Invite{}, false

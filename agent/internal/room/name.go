@@ -3,6 +3,7 @@ package room
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -153,3 +154,21 @@ func (r *Room) nameFor(guest *Guest, name string) string {
 }
 
 func markName(name, mark string) string { return cutName(name, maxNameRunes-len(mark)) + mark }
+
+// nextNumber numbers a guest by their arrival, but passes over the names that were given before a restart.
+func (r *Room) nextNumber() int {
+	if r.earlierNames == nil {
+		r.earlierNames = map[string]bool{}
+		for _, guest := range slices.Concat(r.guests, r.departed) {
+			r.earlierNames[guest.Name], r.earlierNames[defaultName(guest.Number)] = true, true
+		}
+		for _, ban := range r.bans {
+			r.earlierNames[ban.Name] = true
+		}
+	}
+	for {
+		if r.arrived++; !r.earlierNames[defaultName(r.arrived)] {
+			return r.arrived
+		}
+	}
+}

@@ -28,7 +28,7 @@ func (r *Room) ask(w *waiter) (changed bool) {
 	if w.askedAt == 0 {
 		w.askedAt = r.clock
 	}
-	w.stalled = !w.ready && (w.guest.Connecting && r.clock < w.askedAt+videoWait || r.excused(w.guest))
+	w.stalled = !w.ready && (w.guest.Connecting && r.clock < w.askedAt+videoWait || r.inGrace(w.guest))
 	if before.askedAt == 0 || before.stalled || w.stalled {
 		w.runsFrom = r.clock
 	}
@@ -42,15 +42,6 @@ func (r *Room) withdrawChecks() {
 			w.check = check{}
 			r.changed()
 		}
-	}
-}
-
-// SetConnecting says whether a guest's page is there, but has no video from the host.
-func (r *Room) SetConnecting(id string, connecting bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if guest := r.byID[id]; guest != nil {
-		guest.Connecting = connecting
 	}
 }
 

@@ -6,9 +6,6 @@ import (
 	"github.com/passpad/passpad/agent/model"
 )
 
-// keyboardAndMouse reach whatever is shared, so they are given for one source and not for any other.
-const keyboardAndMouse = model.RightKeyboard | model.RightMouse
-
 // Revocation is what [Room.Revoke] has taken, and [Room.Reinstate] would give back.
 type Revocation struct {
 	// Holders are those who lost rights: guests, present or remembered, and unused invites.
@@ -29,13 +26,6 @@ func (r *Room) eachGrant(visit func(rights, revoked *model.Rights)) {
 	for i := range r.invites {
 		visit(&r.invites[i].Rights, &r.invites[i].Revoked)
 	}
-}
-
-// SetSwitching stops keys and mice while the source changes, when it is not yet known what they would reach.
-func (r *Room) SetSwitching(switching bool) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.switching = switching
 }
 
 // Revoke takes the keyboard and the mouse from every guest and invite.
@@ -76,28 +66,4 @@ func (r *Room) Revoked() Revocation {
 		}
 	})
 	return all
-}
-
-// Disallow takes rights for good from those who came by the play link, once that no longer grants them.
-func (r *Room) Disallow(rights model.Rights) {
-	defer r.edit()()
-	for _, guest := range slices.Concat(r.guests, r.departed) {
-		if guest.Link.ForPlayers() {
-			revoked := guest.Revoked &^ rights
-			if guest.Rights&rights != 0 {
-				r.setRights(guest, guest.Rights&^rights)
-			}
-			guest.Revoked = revoked
-		}
-	}
-}
-
-// grant gives a newcomer what their link or invite grants at this moment, which may be less than when they presented it.
-func (r *Room) grant(guest *Guest) {
-	if at := slices.IndexFunc(r.invites, func(i Invite) bool { return guest.Link == InviteLink && i.Code == guest.invite }); at >= 0 {
-		guest.Rights, guest.Revoked = r.invites[at].Rights, r.invites[at].Revoked
-	} else if guest.Link.ForPlayers() {
-		guest.Rights &^= r.linkBarred
-		guest.Rights, guest.Revoked = guest.Rights&^r.linkRevoked, guest.Rights&r.linkRevoked
-	}
 }

@@ -56,3 +56,10 @@ func (r *Room) withheld(guest *Guest) model.Controls {
 	}
 	return r.rules.Withhold | guest.Withhold
 }
+
+// SetSwitching stops keys and mice while the source changes, when it is not yet known what they would reach.
+func (r *Room) SetSwitching(switching bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.switching = switching
+}

@@ -98,7 +98,7 @@ func (r *Room) Restore(saved Saved) {
 	}
 	slices.SortStableFunc(r.queue, func(a, b *waiter) int { return cmp.Compare(places[a.guest.ID], places[b.guest.ID]) })
 	if len(r.guests) > 0 {
-		r.excusedTill = r.clock + returnTime
+		r.graceEnds = r.clock + graceTime
 	}
 	for i := range r.seats {
 		r.seats[i].locked = slices.Contains(saved.Locked, i+1)

@@ -62,19 +62,15 @@ func (r *Room) freeSeats(id string) {
 	}
 }
 
-func (r *Room) holders() []string {
+// Holders returns the ID of each seat's guest, from seat 1; empty where there is none.
+func (r *Room) Holders() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	holders := make([]string, len(r.seats))
 	for i, seat := range r.seats {
 		holders[i] = seat.holder
 	}
 	return holders
-}
-
-// Holders returns the ID of each seat's guest, from seat 1; empty where there is none.
-func (r *Room) Holders() []string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.holders()
 }
 
 // Holder returns the ID of a seat's guest, or nothing.
@@ -182,4 +178,14 @@ func (r *Room) LockSeat(number int, locked bool) error {
 	}
 	r.seats[number-1].locked = locked
 	return nil
+}
+
+// seatsOf lists those that a guest holds or can claim.
+func (r *Room) seatsOf(id string) (numbers []int) {
+	for i, seat := range r.seats {
+		if seat.holder == id || seat.claimant == id {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
 }

@@ -56,8 +56,8 @@ func (s *Session) perform(ctx context.Context, a action) event {
 	case setPadOnly:
 		s.cfg.Room.SetPadOnly(s.id, a.padOnly)
 	case notePicture:
-		if s.cfg.Room.HasOwnRights(s.id) { // an audience always has some whom nothing reaches
-			s.cfg.Network.NotePicture(s.cfg.Room.Guest(s.id).Name, s.current.Caller, a.missing)
+		if guest := s.cfg.Room.Guest(s.id); guest.HasOwnRights() { // an audience always has some whom nothing reaches
+			s.cfg.Network.NotePicture(guest.Name, s.current.Caller, a.missing)
 		}
 	case requestRoom:
 		return s.requestRoom(a.message)
@@ -91,7 +91,7 @@ func (s *Session) accept(a acceptSocket) {
 
 func (s *Session) openPeer(a openPeer) event {
 	// A watcher stays on the relay through a turn too: a lent seat makes them no less of a stranger.
-	guest := reach.Guest{ID: s.id, Watcher: !s.cfg.Room.HasOwnRights(s.id), TCPOnly: a.tcpOnly}
+	guest := reach.Guest{ID: s.id, Watcher: !s.cfg.Room.Guest(s.id).HasOwnRights(), TCPOnly: a.tcpOnly}
 	route := s.cfg.Network.Route(guest, s.current.Caller, time.Now())
 	conn, sdp, err := newPeerConn(s, a.id, route)
 	if err != nil {

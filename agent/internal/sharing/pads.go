@@ -42,8 +42,6 @@ func (m *Manager) RoutePads() {
 	m.cfg.Input.RoutePads(route, time.Now())
 }
 
-func (m *Manager) settings() model.Settings { return m.cfg.Flags.SettingsChosen(m.cfg.Choices.Read()) }
-
 // wantsPadKeys never holds for the demo, which reads pads in every mode.
 func wantsPadKeys(settings model.Settings, picker model.PickerState) bool {
 	return settings.Pads == model.PadsKeys && choices.SourceOf(picker.Source).IsPrivate()

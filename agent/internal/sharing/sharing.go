@@ -168,8 +168,10 @@ func (m *Manager) Game() string {
 func (m *Manager) Describe(now *model.Room) {
 	picker := m.cfg.Picker.State()
 	now.Game, now.Source, now.Waiting, now.Questions = m.Game(), picker.Source, picker.Waiting, m.Questions()
-	now.Streamer = m.cfg.Flags.SettingsChosen(m.cfg.Choices.Read()).Streamer
+	now.Streamer = m.settings().Streamer
 	now.CanRaise = picker.CanRaise
 	now.Allow = m.cfg.Choices.Read().Sharing.Granted()
 	now.Blank, now.Covered = m.cfg.Blanker.State()
 }
+
+func (m *Manager) settings() model.Settings { return m.cfg.Flags.SettingsChosen(m.cfg.Choices.Read()) }

@@ -38,9 +38,8 @@ type Config struct {
 	// DirectWatchers is how many watchers the host serves itself where there is no SFU.
 	DirectWatchers int
 	PadsDown       func() bool
-	Streamer       func() string
 	Game           func() string
-	Touch          func() model.Touch
+	Settings       func() model.Settings
 	Absence        func() (why model.Absence, text string)
 	// Changed is nudged when the room, the game, the capture or the upload changes.
 	Changed <-chan struct{}
@@ -69,7 +68,8 @@ func NewBroadcaster(cfg Config) *Broadcaster {
 
 func (b *Broadcaster) nextSnapshot(last *snapshot) *snapshot {
 	next := newSnapshot(b.cfg.Input.View(), last, b.cfg.SFU.ServesWatchers(), b.cfg.DirectWatchers)
-	next.touch, next.streamer = b.cfg.Touch(), b.cfg.Streamer()
+	settings := b.cfg.Settings()
+	next.touch, next.streamer = settings.Touch, settings.Streamer
 	return next
 }
 

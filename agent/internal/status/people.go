@@ -5,16 +5,10 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
-	"github.com/passpad/passpad/agent/model"
 )
 
 // maxPeople has room for the front of the queue and for all players.
 const maxPeople = urgentPlaces + room.MaxGuests
-
-// isPlayer reports whether a guest has rights of their own. A watcher with a lent seat is still a stranger.
-func isPlayer(guest room.Guest) bool {
-	return guest.Rights != 0 && (!guest.Lent || guest.Rights != model.RightPad)
-}
 
 // peopleIn lists those without a seat whom players are told of: the front of the queue, and then the other players.
 // One who only watches is in no list, so an audience's comings and goings change no status.
@@ -25,7 +19,7 @@ func peopleIn(view room.View) (people []signal.Person) {
 		}
 	}
 	for _, guest := range view.Guests {
-		if isPlayer(guest) && !guest.Away && len(people) < maxPeople &&
+		if guest.HasOwnRights() && !guest.Away && len(people) < maxPeople &&
 			!slices.ContainsFunc(view.Seats, func(s room.SeatView) bool { return s.Holder.ID == guest.ID }) &&
 			!slices.ContainsFunc(people, func(p signal.Person) bool { return p.ID == guest.ID }) {
 			people = append(people, signal.Person{ID: guest.ID, Name: guest.ShownName()})

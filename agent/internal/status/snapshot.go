@@ -84,7 +84,7 @@ func (s *snapshot) statusFor(id string, guest room.Guest) signal.Status {
 		Stream: entry.stream, Seats: s.seats, Queue: entry.place, Lost: entry.lost, Rights: guest.Usable(), KeysPaused: guest.KeysPaused,
 		Self: signal.SelfOf(guest), Standing: guest.Standing, PadOnly: guest.PadOnly, Lent: guest.Lent,
 	}
-	if isPlayer(guest) {
+	if guest.HasOwnRights() {
 		status.People = s.people
 	}
 	return status

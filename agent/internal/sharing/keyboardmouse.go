@@ -17,7 +17,7 @@ func (m *Manager) RunKeyboardMouse(ctx context.Context, changed <-chan struct{})
 		m.switching.Unlock()
 		if now := m.cfg.Picker.State().PadsOnly != ""; now != padsOnly {
 			padsOnly = now
-			m.cfg.Input.Update(func() { m.cfg.Room.SetPadsOnly(now) }, time.Now())
+			m.cfg.Input.Update(func() { m.cfg.Room.SetSourcePadsOnly(now) }, time.Now())
 		}
 		m.RoutePads()
 		select {
@@ -33,8 +33,8 @@ func (m *Manager) wantsKeyboardMouse() bool {
 		wantsPadKeys(m.settings(), m.cfg.Picker.State())
 }
 
-// Warnings says why keys and mouse do nothing, if someone has them.
-func (m *Manager) Warnings() []string {
+// KeyboardMouseWarnings says why keys and mouse do nothing, if someone has them.
+func (m *Manager) KeyboardMouseWarnings() []string {
 	if why := m.cfg.Picker.State().PadsOnly; why != "" && m.wantsKeyboardMouse() {
 		return []string{why}
 	}

@@ -6,6 +6,29 @@ import (
 	"github.com/passpad/passpad/agent/model"
 )
 
+// Link names one of the addresses that open the room.
+type Link string
+
+// The links.
+const (
+	PlayLink      Link = "play"
+	WatchLink     Link = "watch"
+	QueueLink     Link = "queue"
+	InviteLink    Link = "invite"
+	FriendLink    Link = "friend"
+	ModeratorLink Link = "moderator"
+	OverlayLink   Link = "overlay"
+)
+
+// ForWatchers reports whether a link is for the audience.
+func (l Link) ForWatchers() bool { return l == WatchLink || l == QueueLink }
+
+// ForPlayers reports whether a link grants what the play link does.
+func (l Link) ForPlayers() bool { return l == PlayLink || l == FriendLink }
+
+// personal reports whether the streamer made a link for one person.
+func (l Link) personal() bool { return l == InviteLink || l == FriendLink }
+
 // Codes holds the secret of each link, and what the play link grants. It is safe for concurrent use.
 type Codes struct {
 	mu    sync.Mutex

@@ -3,7 +3,20 @@ package input
 import (
 	"sync"
 	"time"
+
+	"github.com/passpad/passpad/gamepad"
 )
+
+// XInput's suggested dead zones: a stick that drifts within them is not being played.
+const stickDeadZone, triggerDeadZone = 8689, 30
+
+// markActive tells the room when a pad is really being played, so that its player does not time out as idle.
+func (r *Router) markActive(d *device, next gamepad.State) {
+	tilt := max(int(next.LX), -int(next.LX), int(next.LY), -int(next.LY), int(next.RX), -int(next.RX), int(next.RY), -int(next.RY))
+	if d.seat != nil && (next.Buttons != d.state.Buttons || max(next.LT, next.RT) > triggerDeadZone || tilt > stickDeadZone) {
+		r.cfg.Room.MarkSeatActive(d.seat.number)
+	}
+}
 
 // moment has a lock of its own, so that it can be read while a stuck driver holds the router's.
 type moment struct {
