@@ -10,6 +10,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/session"
 	"github.com/passpad/passpad/agent/internal/signal"
+	"github.com/passpad/passpad/agent/model"
 )
 
 // findSession returns the session that a page belongs to, or starts one. It fills in the socket's token.
@@ -63,9 +64,8 @@ func (s *Server) open(ctx context.Context, id string, caller ingress.Caller, ent
 	if !s.joins.Try(caller.IP, caller.IsProxy || caller.IP.IsLoopback(), time.Now()) {
 		return nil, signal.ErrTooManyJoins
 	}
-	switch opened, err := s.cfg.Sessions.Open(ctx, id, enter); {
-	case err == nil, errors.Is(err, signal.ErrHostClosed), errors.Is(err, signal.ErrNightOver):
-		return opened, err
+	opened, err := s.cfg.Sessions.Open(ctx, id, enter)
+	switch {
 	case errors.Is(err, room.ErrFull):
 		s.warnOfDescriptors()
 		return nil, signal.ErrRoomFull
@@ -73,8 +73,10 @@ func (s *Server) open(ctx context.Context, id string, caller ingress.Caller, ent
 		return nil, signal.ErrBanned
 	case errors.Is(err, room.ErrRemoved):
 		return nil, signal.ErrRemoved
+	case errors.Is(err, model.ErrNoGuest): // their invite, friend's link or token has just been voided
+		return nil, signal.ErrWrongCode
 	}
-	return nil, signal.ErrWrongCode
+	return opened, err
 }
 
 func (s *Server) warnOfDescriptors() {
