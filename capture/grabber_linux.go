@@ -237,6 +237,7 @@ func (g *grabber) grab(ctx context.Context) error {
 	if err == nil && !g.moved && ctx.Err() == nil {
 		g.failures = 0
 		g.popups.drawOver(&b.frame)
+		g.pointer.drawn.Store(true)
 		g.sink.Frame(&b.frame)
 		return nil
 	}

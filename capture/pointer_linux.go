@@ -12,12 +12,18 @@ import (
 	"github.com/passpad/passpad/internal/x11"
 )
 
+// Polling would be a large part of what a still screen costs. So once nothing has moved or been drawn for pointerRestsAfter, it slows
+// to restingPoll, which is how late the next move may then be seen.
+const pointerRestsAfter, restingPoll = 3 * time.Second, 50 * time.Millisecond
+
 // pointer follows the mouse pointer, apart from the frames so that it never holds one up.
 // X11 announces a new shape but not a move, so the position is polled.
 type pointer struct {
 	x          *xServer
 	view       atomic.Pointer[view]
 	shapeKnown atomic.Bool
+	// drawn says that a frame has been grabbed since the last poll.
+	drawn atomic.Bool
 
 	shape   *image.RGBA
 	hotspot image.Point
@@ -26,20 +32,30 @@ type pointer struct {
 
 // follow reports each change until ctx or the connection ends. The grabber reports the latter.
 func (p *pointer) follow(ctx context.Context, interval time.Duration, sink PictureSink) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
+	timer := time.NewTimer(interval)
+	defer timer.Stop()
 	var last Cursor
-	for first := true; ; first = false {
+	var active time.Time
+	for {
+		polled := time.Now()
 		cursor, err := p.read()
 		if err != nil || ctx.Err() != nil {
 			return
 		}
-		if first || cursor != last {
+		if active.IsZero() || cursor != last {
 			sink.Cursor(cursor)
-			last = cursor
+			last, active = cursor, polled
 		}
+		if p.drawn.Swap(false) {
+			active = polled
+		}
+		wait := interval
+		if polled.Sub(active) > pointerRestsAfter {
+			wait = max(interval, restingPoll)
+		}
+		timer.Reset(wait - time.Since(polled))
 		select {
-		case <-ticker.C:
+		case <-timer.C:
 		case <-ctx.Done():
 			return
 		}

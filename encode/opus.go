@@ -81,6 +81,10 @@ func (o *Opus) Encode(samples []int16) ([]byte, error) {
 	return o.packet, nil
 }
 
+// EmptyOpusPacket returns a packet that has only its first byte, which says fullband stereo of 10 ms. A receiver takes
+// that to mean that no packets will come for a while, and that none are lost.
+func EmptyOpusPacket() []byte { return []byte{30<<3 | 1<<2} }
+
 // SetBitrate takes effect from the next packet.
 func (o *Opus) SetBitrate(bitsPerSecond int) error {
 	if o.handle == nil {

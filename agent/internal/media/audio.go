@@ -33,8 +33,8 @@ func (p *Pipeline) captureAudio(ctx context.Context) {
 			}
 			return err
 		})
-		clock := audioClock{epoch: p.epoch}
-		emit := func(block []int16, position uint32) { p.sendAudio(high, low, block, position) }
+		clock, silence := audioClock{epoch: p.epoch}, new(dtx)
+		emit := func(block []int16, position uint32) { p.sendAudio(high, low, silence, block, position) }
 		err := p.cfg.Audio.StreamSound(ctx, func(samples []int16) {
 			if err := open(); err != nil {
 				fail(err)
@@ -57,7 +57,7 @@ func (p *Pipeline) Warnings() []string {
 }
 
 // sendAudio encodes a frame at each bitrate that some subscriber needs.
-func (p *Pipeline) sendAudio(high, low *encode.Opus, block []int16, position uint32) {
+func (p *Pipeline) sendAudio(high, low *encode.Opus, silence *dtx, block []int16, position uint32) {
 	p.delivering.RLock()
 	defer p.delivering.RUnlock()
 	if p.blank.Load() {
@@ -77,7 +77,13 @@ func (p *Pipeline) sendAudio(high, low *encode.Opus, block []int16, position uin
 			*tier = slices.Clone(packet)
 		}
 	}
+	silent, due := silence.add(block)
 	for _, sub := range subscribers {
-		sub.consumer.WriteAudio(audio)
+		switch {
+		case !silent || sub.dedicated: // an SFU may record or transcode, for which it needs every frame
+			sub.consumer.WriteAudio(audio)
+		case due:
+			sub.consumer.WriteAudio(send.AudioFrame{High: encode.EmptyOpusPacket(), Position: position})
+		}
 	}
 }

@@ -74,7 +74,7 @@ func (p *Pipeline) Subscribe(consumer Consumer, options Options) *Subscription {
 	sub := &Subscription{
 		pipeline: p, consumer: consumer, onChange: options.OnChange, log: options.Log, lastLogged: time.Now(),
 		guest:    plan.Guest{Dedicated: options.Dedicated, Level: consumer.Level()},
-		accepted: consumer.Codecs(), reported: options.Decoders, keyframeInterval: options.KeyframeInterval,
+		accepted: consumer.Codecs(), dedicated: options.Dedicated, reported: options.Decoders, keyframeInterval: options.KeyframeInterval,
 		player: options.Player, ceiling: options.Ceiling, report: Report{Limit: plan.LimitNone},
 	}
 	p.mu.Lock()

@@ -64,11 +64,12 @@ type Report struct {
 
 // Subscription is one consumer's stream. It is safe for concurrent use.
 type Subscription struct {
-	pipeline *Pipeline
-	consumer Consumer
-	onChange func()
-	log      *slog.Logger
-	accepted []codec.Codec
+	pipeline  *Pipeline
+	consumer  Consumer
+	onChange  func()
+	log       *slog.Logger
+	accepted  []codec.Codec
+	dedicated bool
 	// keyframeInterval is zero for keyframes only on request.
 	keyframeInterval time.Duration
 
