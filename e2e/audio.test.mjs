@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { startAudio } from "./rig/audio.mjs";
-import { PHONE, startChromium } from "./rig/chromium.mjs";
+import { inboundStats, PHONE, startChromium } from "./rig/chromium.mjs";
 import { openInFirefox } from "./rig/firefox.mjs";
 import { startHost } from "./rig/host.mjs";
 import { waitForMotion } from "./rig/pixels.mjs";
@@ -16,8 +16,8 @@ const NEEDS = [...SCREEN, ...AUDIO];
 async function shareTones(scope, tones) {
   const screen = await startScreen(scope, 320, 240);
   const [audio, speakers] = [await startAudio(scope), await startAudio(scope)];
-  audio.play(tones);
-  return { screen, speakers, host: await startHost(scope, { screen, audio }) };
+  if (tones) audio.play(tones);
+  return { screen, audio, speakers, host: await startHost(scope, { screen, audio }) };
 }
 
 const isSilent = (level) => assert.ok(level("left", 440) < -60, "sound is playing");
@@ -40,9 +40,14 @@ for (const [browser, open] of Object.entries(BROWSERS)) {
   });
 }
 
-scenario("47 Hz is within 3 dB of 750 Hz", NEEDS, async (scope) => {
-  const { host, speakers } = await shareTones(scope, { left: [47, 750], right: [47, 750] });
-  await BROWSERS.chromium(scope, host.links.player, speakers);
+scenario("after a silence in which few packets come, 47 Hz is within 3 dB of 750 Hz", NEEDS, async (scope) => {
+  const { host, audio, speakers } = await shareTones(scope);
+  const page = await BROWSERS.chromium(scope, host.links.player, speakers);
+  await eventually(async () => {
+    const { timestamp, lastPacketReceivedTimestamp } = await inboundStats(page, "audio");
+    assert.ok(timestamp - lastPacketReceivedTimestamp > 200, "silence is still sent as it plays");
+  });
+  audio.play({ left: [47, 750], right: [47, 750] });
   await listen(speakers, (level) => {
     for (const side of ["left", "right"]) {
       const [bass, middle] = [level(side, 47), level(side, 750)];

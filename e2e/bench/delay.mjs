@@ -1,17 +1,16 @@
 // passpad, the baseline and perhaps a peer take turns on one testbed.
-import { writeFileSync } from "node:fs";
-import { outPath } from "../rig/paths.mjs";
-import { plotDelay } from "./delay-plot.mjs";
-import { figure } from "./figures.mjs";
+import { start } from "../rig/process.mjs";
+import { besideBaseline, detail, figure } from "./figures.mjs";
 import { alternate } from "./rounds.mjs";
 import { STEPS, STEPS_SCRIPT, stepTimes, watchHostSteps } from "./steps.mjs";
 import { awaitPeer, glass, startBaseline, startPasspad, startTestbed } from "./testbed.mjs";
-import { peakMemoryMB, watchCPU } from "./usage.mjs";
+import { peakMemoryMB, watchCPU, watchIdle } from "./usage.mjs";
 
 export async function timeStreamer(scope, startStreamer, settings) {
-  const { seconds, hertz, size } = settings;
+  const { seconds, hertz, size, busyLoops = 0 } = settings;
+  for (let i = 0; i < busyLoops; i++) start(scope, "sh", ["-c", "while :; do :; done"]);
   const streamer = await startStreamer(scope, await startTestbed(scope, hertz, size), settings);
-  const coresBusy = watchCPU(scope, streamer.pid);
+  const [coresBusy, idleShare] = [watchCPU(scope, streamer.pid), watchIdle(scope)];
   const hostAges = startStreamer === startPasspad && watchHostSteps(scope, streamer);
   const { steps, ...seen } = await glass(
     streamer.url,
@@ -27,34 +26,28 @@ export async function timeStreamer(scope, startStreamer, settings) {
     keys_shown: shown / pressed,
     least_height: Math.min(...seen.heights),
     cpu_ms_a_frame: (1000 * coresBusy(seen.period)) / seen.decoded_fps,
+    idle_share: idleShare(seen.period),
     memory_mb: peakMemoryMB(streamer.pid),
   };
 }
 
-export async function compareStreamers(settings) {
+/** passpad is held at the screen's size, or a slow machine would win by sending less. */
+export async function compareStreamers({ more = [], ...rest }) {
+  const settings = { ...rest, more: ["--min-height", String(rest.size[1]), ...more] };
   const rivals = { baseline: startBaseline, ...(settings.peer && { peer: awaitPeer }) };
-  const trials = Object.entries({ passpad: startPasspad, ...rivals }).map(([name, start]) => [
+  const trials = Object.entries({ passpad: startPasspad, ...rivals }).map(([name, startStreamer]) => [
     name,
-    (scope) => timeStreamer(scope, start, settings),
+    (scope) => timeStreamer(scope, startStreamer, settings),
   ]);
   const { results, middle } = await alternate(settings.runs, Object.fromEntries(trials));
   const ours = (key) => middle("passpad", key);
-  const beside = (name, key, target) => ({
-    ...figure(name, ours(key), target),
-    rivals: Object.fromEntries(Object.keys(rivals).map((rival) => [rival, middle(rival, key)])),
-  });
-  const plot = plotDelay(
-    Object.fromEntries(Object.keys(STEPS).map((step) => [step, ours(step)])),
-    beside("", "glass_mean").rivals,
-  );
-  writeFileSync(outPath(`bench/delay${settings.size[1]}.svg`), plot);
-  const ratio = (key) => ours(key) / middle("baseline", key);
+  const theirs = (key) => Object.fromEntries(Object.keys(rivals).map((rival) => [rival, middle(rival, key)]));
   return {
     results,
     ours,
-    beside,
-    ratio,
-    compared: (name, unit, key, target) => [beside(`${name} (${unit})`, key), figure("÷ baseline", ratio(key), target)],
-    steps: Object.entries(STEPS).map(([step, name]) => figure(`${name} (mean ms)`, ours(step))),
+    theirs,
+    /** The target is for the ratio to the baseline. */
+    compared: (name, key, target) => besideBaseline(name, ours(key), theirs(key), target),
+    steps: Object.entries(STEPS).map(([step, name]) => detail(figure(`${name} (mean ms)`, ours(step)))),
   };
 }

@@ -14,26 +14,38 @@ export function cpuMs(pid) {
 
 export const peakMemoryMB = (pid) => Number(proc(pid, "status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
 
-/** Samples a process's CPU time. The result gives the cores that it kept busy between two past moments. */
-export function watchCPU(scope, pid) {
+/** The machine's CPU time since it started: `idle`, `stolen` by a hypervisor, and `all`. */
+function machineTicks() {
+  const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/, 9).slice(1).map(Number);
+  return { idle: ticks[3] + ticks[4], stolen: ticks[7], all: ticks.reduce((sum, each) => sum + each) };
+}
+
+/** Samples two totals. The result gives how much `part` grew for each unit of `whole`, between two past moments. */
+function watchShare(scope, read) {
   const samples = [];
-  const timer = setInterval(() => samples.push({ at: Date.now(), used: cpuMs(pid) }), 200);
+  const timer = setInterval(() => samples.push({ at: Date.now(), ...read() }), 200);
   scope.defer(() => clearInterval(timer));
   return ([from, until]) => {
     const within = samples.filter(({ at }) => at >= from && at <= until);
-    return (within.at(-1).used - within[0].used) / (within.at(-1).at - within[0].at);
+    return (within.at(-1).part - within[0].part) / (within.at(-1).whole - within[0].whole);
   };
 }
 
+/** The result gives the cores that a process kept busy between two past moments. */
+export const watchCPU = (scope, pid) => watchShare(scope, () => ({ part: cpuMs(pid), whole: Date.now() }));
+
+/** The result gives the share of the machine's CPU time that was idle between two past moments. */
+export const watchIdle = (scope) =>
+  watchShare(scope, () => {
+    const { idle, all } = machineTicks();
+    return { part: idle, whole: all };
+  });
+
 /** Returns a function that gives the share of all CPU time since this call that a hypervisor gave to others. */
 export function watchStolenTime() {
-  const read = () => {
-    const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/, 9).slice(1).map(Number);
-    return { stolen: ticks[7], all: ticks.reduce((sum, each) => sum + each) };
-  };
-  const before = read();
+  const before = machineTicks();
   return () => {
-    const now = read();
+    const now = machineTicks();
     return (now.stolen - before.stolen) / (now.all - before.all);
   };
 }

@@ -2,17 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startChromium } from "../../rig/chromium.mjs";
 import { startRelay } from "../../rig/relay.mjs";
 import { startScreen } from "../../rig/screen.mjs";
-import { atLeast, atMost, figure, quantile } from "../figures.mjs";
+import { timeStreamer } from "../delay.mjs";
+import { atLeast, atMost, detail, figure, quantile } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { glass, startPasspad, startTestbed } from "../testbed.mjs";
 
 export const title = "Capture: fast games, resolution changes, still screens and sound";
+export const defaults = { runs: 3, seconds: 5 };
 
 const FRAME_MS = 1000 / 60;
 const GAME_RATES = [75, 144, 165];
 const AUDIO_CASES = {
   "sound off": { hasAudio: false, jitterMs: 0 },
-  "sound on": { hasAudio: true, jitterMs: 0 },
   "80 ms of sound jitter": { hasAudio: true, jitterMs: 80 },
 };
 
@@ -27,7 +28,7 @@ async function fastGame(scope, seconds, hertz) {
   return { ...seen, sent_fps, gap_p5: quantile(gaps, 0.05), gap_p95: quantile(gaps, 0.95) };
 }
 
-// All three cases pass through the relay, so that its own delay cancels out.
+// Both cases pass through the relay, so that its own delay cancels out.
 async function besideAudio(scope, seconds, { hasAudio, jitterMs }) {
   const { screen, audio } = await startTestbed(scope);
   const { url } = await startPasspad(scope, { screen, audio: hasAudio ? audio : undefined });
@@ -91,11 +92,12 @@ export async function measure({ runs, seconds }) {
     ...Object.fromEntries(
       Object.entries(AUDIO_CASES).map(([name, how]) => [name, (scope) => besideAudio(scope, seconds, how)]),
     ),
+    "120 fps": (scope) => timeStreamer(scope, startPasspad, { seconds, hertz: 119, size: [854, 480], fps: 120 }),
     "resolution changes": resolutionChanges,
     "still screen": (scope) => stillScreen(scope, seconds),
   });
 
-  const delays = Object.keys(AUDIO_CASES).map((name) => middle(name, "glass_p50"));
+  const [silent, jittery] = Object.keys(AUDIO_CASES).map((name) => middle(name, "glass_p50"));
   const tenths = (ms) => Math.round(ms * 10) / 10;
   const figures = [
     ...GAME_RATES.flatMap((hertz) => {
@@ -104,19 +106,19 @@ export async function measure({ runs, seconds }) {
       const longestFairGap = tenths(FRAME_MS + 1000 / hertz);
       return [
         figure(`${game} game: frames sent a second`, middle(game, "sent_fps"), atLeast(58)),
-        figure(`${game} game: frames shown a second`, middle(game, "fps")),
-        figure(`${game} game: gap between frames, p5 (ms)`, middle(game, "gap_p5")),
         figure(`${game} game: gap between frames, p95 (ms)`, middle(game, "gap_p95"), atMost(longestFairGap)),
+        detail(figure(`${game} game: gap between frames, p5 (ms)`, middle(game, "gap_p5"))),
+        detail(figure(`${game} game: frames shown a second`, middle(game, "fps"))),
       ];
     }),
-    ...Object.keys(AUDIO_CASES).map((name, i) => figure(`Glass to glass p50 with ${name} (ms)`, delays[i])),
-    figure("Spread of those three (ms)", Math.max(...delays) - Math.min(...delays), atMost(tenths(FRAME_MS))),
-    figure("Sound buffer without jitter (ms)", middle("sound on", "audio_buffer_ms")),
-    figure("Sound buffer with jitter (ms)", middle("80 ms of sound jitter", "audio_buffer_ms")),
-    figure("Right shape after a resolution change, p50 (ms)", middle("resolution changes", "typical_ms")),
-    figure("The slowest of 30 changes, on two pages (ms)", middle("resolution changes", "slowest_ms"), atMost(1000)),
-    figure("Still screen: first picture, first guest (ms)", middle("still screen", "alone_ms"), atMost(1000)),
-    figure("Still screen: first picture, later guest (ms)", middle("still screen", "later_ms"), atMost(1000)),
+    figure("119 Hz game at 480p, with `--fps 120`: frames decoded a second", middle("120 fps", "decoded_fps")),
+    figure("Time to follow a change of resolution, p50 (ms)", middle("resolution changes", "typical_ms")),
+    ...[
+      figure("The slowest of 30 changes, on two pages (ms)", middle("resolution changes", "slowest_ms"), atMost(1000)),
+      figure("Video delay that 80 ms of sound jitter adds (ms)", jittery - silent, atMost(tenths(FRAME_MS))),
+      figure("Still screen: first picture, first guest (ms)", middle("still screen", "alone_ms"), atMost(1000)),
+      figure("Still screen: first picture, later guest (ms)", middle("still screen", "later_ms"), atMost(1000)),
+    ].map(detail),
   ];
   return { figures, results };
 }

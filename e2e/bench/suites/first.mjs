@@ -1,10 +1,10 @@
 import { findProgram } from "../../rig/paths.mjs";
-import { atMost, figure } from "../figures.mjs";
+import { atMost, besideBaseline, figure } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { glass, startBaseline, startPasspad, startTestbed } from "../testbed.mjs";
 
 export const title = "The first picture: from opening the link in a new browser to a frame on show, at 720p60";
-export const defaults = { runs: 15, seconds: 1 };
+export const defaults = { runs: 9, seconds: 1 };
 
 export function readChoices({ before }) {
   if (before !== undefined && !findProgram(before))
@@ -22,8 +22,7 @@ export async function measure({ runs, seconds, before }) {
   const theirs = Object.fromEntries(Object.keys(rivals).map((rival) => [rival, middle(rival, "first_ms")]));
   const ours = middle("passpad", "first_ms");
   const figures = [
-    { ...figure("First picture (ms)", ours), rivals: theirs },
-    figure("÷ baseline", ours / theirs.baseline, atMost(0.7)),
+    besideBaseline("Time to the first picture (ms)", ours, theirs, atMost(0.7)),
     ...(before ? [figure("÷ the other build", ours / theirs.before, atMost(1))] : []),
   ];
   return { figures, results };

@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { inboundStats, startChromium } from "../../rig/chromium.mjs";
-import { timeStreamer } from "../delay.mjs";
-import { atLeast, atMost, figure } from "../figures.mjs";
+import { atLeast, atMost, detail, figure } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { startPasspad, startTestbed } from "../testbed.mjs";
 import { cpuMs } from "../usage.mjs";
 
-export const title = "The host's load: four guests, a still screen, no guest, and 120 frames a second";
-export const defaults = { runs: 5 };
+export const title = "The host's CPU, in percent of a core";
+export const defaults = { runs: 5, seconds: 4 };
 
 const more = ["--preset", "ultrafast"];
 const SMALL = [854, 480];
@@ -42,7 +41,6 @@ async function guests(scope, seconds) {
   };
 }
 
-// The tone plays on while the video stands still.
 async function resting(scope, seconds) {
   const testbed = await startTestbed(scope, undefined, [1920, 1080]);
   const host = await startPasspad(scope, testbed, { kbps: 10_000, more });
@@ -52,33 +50,29 @@ async function resting(scope, seconds) {
   const page = await (await startChromium(scope)).join(host.url);
   await sleep(6000); // while the video sharpens
   const still = await percentOfCore(host, seconds);
+  await testbed.audio.pactl("unload-module", "module-sine");
+  await sleep(1000);
+  const silent = await percentOfCore(host, seconds);
   await page.close();
   await host.waitFor({ event: "leave" });
   await sleep(2000);
-  return { before, still, after: await percentOfCore(host, seconds / 2) };
+  return { before, still, silent, after: await percentOfCore(host, seconds / 2) };
 }
 
 export async function measure({ runs, seconds }) {
-  const fast = (fps) => (scope) => timeStreamer(scope, startPasspad, { seconds, hertz: 119, size: SMALL, fps, more });
   const { results, middle } = await alternate(runs, {
     guests: (scope) => guests(scope, seconds),
     resting: (scope) => resting(scope, seconds),
-    "60 fps": fast(60),
-    "120 fps": fast(120),
   });
   const figures = [
-    figure("480p, one guest (% of a core)", middle("guests", "one")),
-    figure("480p, four guests (% of a core)", middle("guests", "four")),
-    figure("Four ÷ one", middle("guests", "ratio"), atMost(1.6)),
-    figure("Fewest frames a second for any guest", middle("guests", "fps"), atLeast(50)),
-    figure("Least height for any guest", middle("guests", "height"), atLeast(480)),
-    figure("A guest, a still 1080p screen and a tone (% of a core)", middle("resting", "still"), atMost(5)),
-    figure("Before any guest (% of a core)", middle("resting", "before"), atMost(0.5)),
-    figure("After the last guest has left (% of a core)", middle("resting", "after"), atMost(0.5)),
-    ...[60, 120].flatMap((fps) => [
-      figure(`A 119 Hz game at 480p, --fps ${fps}: frames decoded a second`, middle(`${fps} fps`, "decoded_fps")),
-      figure(`A 119 Hz game at 480p, --fps ${fps}: glass to glass p50 (ms)`, middle(`${fps} fps`, "glass_p50")),
-    ]),
+    figure("One guest at 480p60", middle("guests", "one")),
+    figure("Four guests ÷ one", middle("guests", "ratio"), atMost(1.6)),
+    detail(figure("Fewest frames a second for any guest", middle("guests", "fps"), atLeast(50))),
+    detail(figure("Least height for any guest", middle("guests", "height"), atLeast(480))),
+    figure("A guest, and a still and silent 1080p screen", middle("resting", "silent"), atMost(4)),
+    figure("The same, while a tone plays", middle("resting", "still"), atMost(5)),
+    detail(figure("Before any guest", middle("resting", "before"), atMost(0.5))),
+    figure("After the last guest has left", middle("resting", "after"), atMost(0.5)),
   ];
   return { figures, results };
 }

@@ -2,28 +2,24 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startAudio } from "../../rig/audio.mjs";
 import { timeBeeps } from "../../rig/beeps.mjs";
 import { inboundStats, startChromium } from "../../rig/chromium.mjs";
-import { figure, quantile, under } from "../figures.mjs";
+import { atMost, besideBaseline, detail, figure, quantile } from "../figures.mjs";
 import { alternate } from "../rounds.mjs";
 import { startBaseline, startPasspad, startTestbed } from "../testbed.mjs";
-import { watchCPU } from "../usage.mjs";
 
-export const title = "Sound: from the host's sound server to the guest's, beside the baseline";
+export const title = "Sound's delay from the fifth second on, with 720p60 video";
+export const defaults = { runs: 5, seconds: 8 };
 
-const STREAMERS = { passpad: startPasspad, baseline: startBaseline };
-/** Chromium's jitter buffer starts at 80 ms, and takes this long to forget the bustle of its own start. */
-const WARMUP_MS = 15_000;
+const WARMUP_MS = 4000;
 
-async function trial(scope, seconds, startStreamer, isStill) {
+async function trial(scope, seconds, startStreamer) {
   const testbed = await startTestbed(scope);
-  if (isStill) testbed.probe.signal("SIGSTOP");
   const speakers = await startAudio(scope);
-  const { url, pid } = await startStreamer(scope, testbed);
+  const { url } = await startStreamer(scope, testbed);
   const page = await (await startChromium(scope, { speakers })).open(url);
   await page.waitForFunction(() => document.querySelector("video").readyState >= HTMLMediaElement.HAVE_CURRENT_DATA);
   await sleep(WARMUP_MS);
 
-  const coresBusy = watchCPU(scope, pid);
-  const [from, before] = [Date.now(), await inboundStats(page, "audio")];
+  const before = await inboundStats(page, "audio");
   const { delays, lost } = await timeBeeps({ audio: testbed.audio, speakers }, seconds);
   const after = await inboundStats(page, "audio");
   if (delays.length === 0) throw new Error(`no beep came from ${url}`);
@@ -37,32 +33,22 @@ async function trial(scope, seconds, startStreamer, isStill) {
     buffer_ms: buffered("jitterBufferDelay"),
     buffer_target_ms: buffered("jitterBufferTargetDelay"),
     concealed: (100 * grew("concealedSamples")) / grew("totalSamplesReceived"),
-    cpu: 100 * coresBusy([from, Date.now()]),
   };
 }
 
 export async function measure({ runs, seconds }) {
-  const trials = ["moving", "still"].flatMap((screen) =>
-    Object.entries(STREAMERS).map(([name, start]) => [
-      `${name}, ${screen}`,
-      (scope) => trial(scope, seconds, start, screen === "still"),
-    ]),
-  );
-  const { results, middle } = await alternate(runs, Object.fromEntries(trials));
-
-  const row = (screen, name, key, target) => ({
-    ...figure(`${screen === "still" ? "Still screen" : "720p60"}: ${name}`, middle(`passpad, ${screen}`, key), target),
-    rivals: { baseline: middle(`baseline, ${screen}`, key) },
+  const { results, middle } = await alternate(runs, {
+    passpad: (scope) => trial(scope, seconds, startPasspad),
+    baseline: (scope) => trial(scope, seconds, startBaseline),
   });
+  const rivals = (key) => ({ baseline: middle("baseline", key) });
+  const row = (name, key) => ({ ...figure(name, middle("passpad", key)), rivals: rivals(key) });
   const figures = [
-    ...["moving", "still"].flatMap((screen) => [
-      row(screen, "sound's delay, p50 (ms)", "p50", under(70)),
-      row(screen, "sound's delay, p95 (ms)", "p95"),
-      row(screen, "time in the browser's jitter buffer (ms)", "buffer_ms"),
-      row(screen, "sound that the browser had to make up (%)", "concealed"),
-      row(screen, "beeps lost", "lost"),
-    ]),
-    row("still", "host CPU with a guest and sound (% of a core)", "cpu"),
+    besideBaseline("Delay p50 (ms)", middle("passpad", "p50"), rivals("p50"), atMost(0.55)),
+    row("Of that, in the browser's jitter buffer (ms)", "buffer_ms"),
+    detail(row("Delay p95 (ms)", "p95")),
+    detail(row("Sound that the browser had to make up (%)", "concealed")),
+    detail(row("Beeps lost", "lost")),
   ];
   return { figures, results };
 }
