@@ -205,5 +205,6 @@ func (e *software) Close() {
 	if e.library != nil {
 		e.library.close()
 		e.library = nil
+		returnFreeMemory()
 	}
 }
