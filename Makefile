@@ -48,7 +48,7 @@ screenshots: need-test $(NODE_MODULES) build
 .PHONY: soak fuzz
 soak: need-soak $(NODE_MODULES) build
 	env node e2e/soak/run.mjs $(ARGS)
-fuzz: need-run
+fuzz: need-run $(NODE_MODULES)
 	scripts/fuzz $(ARGS)
 
 .PHONY: test test-quick

@@ -44,3 +44,13 @@ func TestTheReportHidesThisMachine(t *testing.T) {
 		t.Errorf("got %q from %+v", &out, id)
 	}
 }
+
+func FuzzHide(f *testing.F) {
+	f.Add(`/home/zoe`, `PC\zoe`, "open /home/zoe/a at [fe80::1%eth0]:80")
+	f.Add("\xff(", "[", `C:\Users\[`)
+	f.Fuzz(func(t *testing.T, home, user, text string) {
+		if got := (identity{home: home, user: user}).hide(text + "\n203.0.113.7"); strings.HasSuffix(got, "203.0.113.7") {
+			t.Errorf("the address is left in %q", got)
+		}
+	})
+}
