@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pressInBar } from "./rig/bar.mjs";
 import { PHONE, peerCount, RECORD_PEERS, startChromium, UPRIGHT_PHONE } from "./rig/chromium.mjs";
-import { BASELINE_ONLY, decoding, decodingOnly, waitForCodec } from "./rig/codecs.mjs";
+import { BASELINE_ONLY, decoding, decodingOnly, REPORT_FAILED, waitForCodec } from "./rig/codecs.mjs";
 import { button, sheet } from "./rig/console.mjs";
 import { startFirefoxOnLoopback } from "./rig/firefox.mjs";
 import { fixedVideo, startHost, withHost } from "./rig/host.mjs";
@@ -54,19 +54,6 @@ for (const [family, codec, shown, encoder, script] of [
     assert.deepEqual([stream.codec, stream.encoder], [codec, encoder]);
   });
 }
-
-/** Runs in the page. `reportFailed(codecs)` then repeats the page's last word on its decoders, with these as failed. */
-function offerReportFailed() {
-  const { send } = RTCDataChannel.prototype;
-  RTCDataChannel.prototype.send = function (data) {
-    const { type, decoders } = this.label === "control" ? JSON.parse(data) : {};
-    if (decoders) {
-      window.reportFailed = (failed) => send.call(this, JSON.stringify({ type, decoders: { ...decoders, failed } }));
-    }
-    send.call(this, data);
-  };
-}
-const REPORT_FAILED = `(${offerReportFailed})();`;
 
 /** Takes a page that has REPORT_FAILED through `codecs` in mid-stream, by reporting all others as failed. */
 async function showsTrueColours(page, screen, codecs) {

@@ -53,3 +53,16 @@ function spoilFrames() {
  * The page's `window.decodes` may be replaced later.
  */
 export const decodingOnly = (decodes) => `window.decodes = ${decodes}; (${spoilFrames})();`;
+
+/** Runs in the page. `reportFailed(codecs)` then repeats the page's last word on its decoders, with these as failed. */
+function offerReportFailed() {
+  const { send } = RTCDataChannel.prototype;
+  RTCDataChannel.prototype.send = function (data) {
+    const { type, decoders } = this.label === "control" ? JSON.parse(data) : {};
+    if (decoders) {
+      window.reportFailed = (failed) => send.call(this, JSON.stringify({ type, decoders: { ...decoders, failed } }));
+    }
+    send.call(this, data);
+  };
+}
+export const REPORT_FAILED = `(${offerReportFailed})();`;

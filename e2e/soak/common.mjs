@@ -6,8 +6,11 @@ import { eventually } from "../rig/wait.mjs";
 export const SIZE = [640, 360];
 /** Just under the host's rate, so that the probe's phase sweeps. */
 export const PROBE_HERTZ = 29;
-export const FLAGS = ["--fps", "30", "--max-bitrate", "1500k"];
+export const SETTINGS = { fps: 30, max_bitrate: 1_500_000 };
+export const FLAGS = ["--fps", String(SETTINGS.fps), "--max-bitrate", String(SETTINGS.max_bitrate)];
 export const SMALL_VIEW = { viewport: { width: 320, height: 180 } };
+
+export const note = (text) => console.error(`soak: ${new Date().toLocaleTimeString("en-GB")} ${text}`);
 
 let moves = 0;
 

@@ -1,9 +1,13 @@
-// A guest who plays, drops, swaps seats and changes link quality at random.
+// A guest who plays, drops, swaps seats, and changes codec and link quality at random.
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watchBarcode } from "../rig/barcode.mjs";
+import { decoding, REPORT_FAILED } from "../rig/codecs.mjs";
 import { setPad } from "../rig/pad.mjs";
 import { startRelay } from "../rig/relay.mjs";
-import { frameArrives, padArrives, SMALL_VIEW, secondsTaken } from "./common.mjs";
+import { eventually } from "../rig/wait.mjs";
+import { frameArrives, note, padArrives, SMALL_VIEW, secondsTaken } from "./common.mjs";
+import { seeded } from "./random.mjs";
 
 const CLEAN = { delayMs: 0, kbps: Number.POSITIVE_INFINITY, loss: 0 };
 const LINKS = [
@@ -13,6 +17,7 @@ const LINKS = [
   { ...CLEAN, delayMs: 20, kbps: 1200 },
   { delayMs: 60, kbps: 500, loss: 0.02 },
 ];
+export const CODECS = ["h264", "h264-main", "vp9", "av1"];
 const BUTTONS = ["a", "b", "x", "y", "lb", "rb", "up", "down"];
 const KEYS = ["KeyW", "KeyA", "KeyS", "KeyD"];
 
@@ -29,33 +34,27 @@ function noteGuestID() {
   };
 }
 
-/** Mulberry32. */
-function seeded(seed) {
-  let state = seed;
-  const next = () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-  return {
-    between: (low, high) => low + next() * (high - low),
-    pick: (list) => list[Math.floor(next() * list.length)],
-  };
-}
-
 /**
  * The seed fixes what each guest does, in which order and for how long, but not which packets are lost.
- * A `steady` guest keeps one page, and drops only for less than it takes to lose a connection.
+ * An `unbroken` guest keeps one page, and reaches the host directly.
  */
-export async function startGuest(scope, { name, host, browser, seed, steady }) {
+export async function startGuest(scope, { name, host, browser, seed, unbroken }) {
   const random = seeded(seed);
-  const relay = await startRelay(scope, host.links.player);
-  const options = { script: `${relay.script} (${watchBarcode})(); (${noteGuestID})();`, device: SMALL_VIEW };
+  const relay = unbroken ? { script: "" } : await startRelay(scope, host.links.player);
+  const script = `${relay.script} ${REPORT_FAILED} (${watchBarcode})(); (${noteGuestID})();`;
+  const options = { script, device: SMALL_VIEW };
   let page = await browser.join(host.links.player, options);
   const isPlaying = () => Promise.all([padArrives(host, page), frameArrives(page)]);
   await isPlaying();
 
+  const reportFailed = (codecs) => page.evaluate((codecs) => window.reportFailed(codecs), codecs);
+  /** Repeats the report, since a new connection forgets it. */
+  const takeCodec = (codec) =>
+    eventually(async () => {
+      await reportFailed([...CODECS, "hevc"].filter((other) => other !== codec));
+      await sleep(500);
+      assert.equal((await decoding(page)).codec, codec);
+    });
   async function cutFor(ms) {
     const { loss } = relay;
     relay.loss = 1;
@@ -67,14 +66,15 @@ export async function startGuest(scope, { name, host, browser, seed, steady }) {
     page = await browser.open(host.links.player, options);
   }
   const mild = {
-    "link changes": () => Object.assign(relay, random.pick(LINKS)),
-    "brief cuts": () => cutFor(random.between(100, 400)),
+    "codec changes": () => takeCodec(random.pick(CODECS)),
     async "seat swaps"() {
       const seat = random.pick([1, 2, 3, 4]);
       await host.api("PUT", `/seats/${seat}`, { guest: await page.evaluate(() => window.guestID) });
     },
   };
   const harsh = {
+    "link changes": () => Object.assign(relay, random.pick(LINKS)),
+    "brief cuts": () => cutFor(random.between(100, 400)),
     blackouts: () => cutFor(random.between(1500, 15_000)),
     reloads: () => page.reload(),
     async "leaves and new joins"() {
@@ -86,7 +86,7 @@ export async function startGuest(scope, { name, host, browser, seed, steady }) {
     },
     "closed tabs and new joins": comeAgain,
   };
-  const deeds = Object.entries({ ...mild, ...(steady ? {} : harsh) });
+  const deeds = Object.entries({ ...mild, ...(unbroken ? {} : harsh) });
 
   async function play(moves) {
     for (let move = 0; move < moves; move++) {
@@ -97,6 +97,7 @@ export async function startGuest(scope, { name, host, browser, seed, steady }) {
 
   return {
     page: () => page,
+    takeCodec,
 
     /** Alternates play and mishaps until a moment. Returns each mishap, with how long video and pad took to return. */
     async misbehave(until) {
@@ -105,20 +106,29 @@ export async function startGuest(scope, { name, host, browser, seed, steady }) {
         await play(random.between(5, 30));
         if (Date.now() > until) break;
         const [deed, act] = random.pick(deeds);
-        await act();
-        const seconds = await secondsTaken(isPlaying).catch((error) => {
-          console.error(`soak: after one of the ${deed}: ${error.message}`);
-          return Number.NaN;
-        });
+        let seconds = Number.NaN;
+        try {
+          await act();
+          seconds = await secondsTaken(isPlaying);
+          note(`${name}: ${deed}, back in ${seconds.toFixed(1)} s`);
+        } catch (error) {
+          note(`${name} is stuck after one of the ${deed}: ${error.message}`);
+        }
         record.push({ deed, seconds });
-        console.error(
-          `soak: ${new Date().toLocaleTimeString("en-GB")} ${name}: ${deed}, back in ${seconds.toFixed(1)} s`,
-        );
         await page.evaluate(() => void window.glass.frames.splice(0));
       }
-      Object.assign(relay, CLEAN);
-      await setPad(page);
       return record;
+    },
+
+    /** Takes a clean link and any codec. A reload makes a page forget the limits that a bad link has taught it. */
+    async rest() {
+      if (unbroken) await reportFailed([]);
+      else {
+        Object.assign(relay, CLEAN);
+        await page.reload();
+      }
+      await isPlaying();
+      await setPad(page);
     },
   };
 }

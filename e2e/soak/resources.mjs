@@ -8,13 +8,19 @@ import { run } from "../rig/process.mjs";
 import { PATIENCE_MS } from "../rig/wait.mjs";
 
 const MB = 2 ** 20;
+/** glibc aligns each further arena to this. */
+const ARENA_BYTES = 64 * MB;
 const SAMPLES = 5;
 const CAPTURE_BUFFERS = 8;
 
-/** Each has a name, and how much it may grow. */
+/** Each has a name, and how much it may grow. Those with no limit tell where memory has gone. */
 const KINDS = {
   heap: ["Live Go heap (MB)", 2],
   resident: ["Resident memory, less files and shared segments (MB)", 10],
+  goHeap: ["Of that, Go's heap and stacks (MB)"],
+  arenas: ["Of that, malloc's arenas (MB)"],
+  mapped: ["Of that, malloc's large blocks, threads' stacks and Go's tables (MB)"],
+  threads: ["Threads"],
   goroutines: ["Goroutines", 0],
   descriptors: ["Descriptors", 0],
   pads: ["Pads plugged and not unplugged", 0],
@@ -49,10 +55,28 @@ function segmentsMadeBy(pid) {
   return rows.filter((row) => Number(row.trim().split(/\s+/)[4]) === pid).length;
 }
 
+/** Tells anonymous mappings apart by their addresses. Go puts its heap far below the kernel's choices. */
+function ownerOf(address, name) {
+  if (name === "[heap]") return "arenas";
+  if (address >= 2 ** 32 && address < 2 ** 46) return "goHeap";
+  return address % ARENA_BYTES === 0 ? "arenas" : "mapped";
+}
+
+export function anonymousMemory(pid) {
+  const memory = { resident: 0, goHeap: 0, arenas: 0, mapped: 0 };
+  const mapping = /^(\w+)-\w+(?: \S+){4} *(.*)\n[\s\S]*?^Anonymous: +(\d+)/gm;
+  for (const [, address, name, kB] of readFileSync(`/proc/${pid}/smaps`, "utf8").matchAll(mapping)) {
+    memory[ownerOf(Number.parseInt(address, 16), name)] += kB / 1024;
+    memory.resident += kB / 1024;
+  }
+  return memory;
+}
+
 async function sample({ host, screen, audio }) {
   const listed = async (what) => (await run("pactl", ["list", "short", what], audio)).split("\n").length - 1;
   return {
-    resident: Number(readFileSync(`/proc/${host.pid}/status`, "utf8").match(/RssAnon:\s*(\d+)/)[1]) / 1024,
+    ...anonymousMemory(host.pid),
+    threads: readdirSync(`/proc/${host.pid}/task`).length,
     goroutines: (await scrape(host))("go_goroutines"),
     descriptors: openFiles(host.pid).length,
     segments: segmentsMadeBy(host.pid),
@@ -79,6 +103,11 @@ export function resourceFigures(start, end) {
   // While it runs, capture adds a buffer whenever all are in use, until its pool is full.
   const room = { segments: start.segments > 0 ? CAPTURE_BUFFERS - start.segments : 0 };
   return Object.entries(KINDS).map(([kind, [name, allowed]]) =>
-    growth(`${name}: growth`, start[kind], end[kind], atMost(room[kind] ?? allowed)),
+    growth(
+      `${name}: growth`,
+      start[kind],
+      end[kind],
+      allowed === undefined ? undefined : atMost(room[kind] ?? allowed),
+    ),
   );
 }

@@ -6,8 +6,9 @@ import { AT_REST, XINPUT } from "../../rig/pad.mjs";
 import { cachePath } from "../../rig/paths.mjs";
 import { start } from "../../rig/process.mjs";
 import { eventually } from "../../rig/wait.mjs";
-import { FLAGS, PROBE_HERTZ, SIZE } from "../common.mjs";
+import { FLAGS, note, PROBE_HERTZ, SIZE } from "../common.mjs";
 import { readResources, resourceFigures } from "../resources.mjs";
+import { printExtraGoroutines } from "../stacks.mjs";
 
 export const title = ({ joins }) => `${joins} joins and leaves`;
 
@@ -16,10 +17,10 @@ const SEATS = [1, 2, 3, 4];
 /** Half say goodbye. The rest are killed, which closes their sockets, or frozen, which closes nothing. */
 const ENDINGS = ["SIGTERM", "SIGKILL", "SIGTERM", "SIGSTOP"];
 
-export async function measure(scope, { joins }) {
+/** A host whose first guests have come and gone, so that what is made only once is there. */
+async function startRoom(scope) {
   const testbed = await startTestbed(scope, PROBE_HERTZ, SIZE);
   const host = await startHost(scope, { ...testbed, flags: [...FLAGS, "--away-time", "1s", "--hold-seats", "4"] });
-  const count = (event, more) => host.events({ event, ...more }).length;
   const holdAtMost = (guests) =>
     eventually(async () => assert.ok((await host.room()).guests.length <= guests, "guests stay"));
 
@@ -42,7 +43,7 @@ export async function measure(scope, { joins }) {
       await seat(size);
       party.signal(ENDINGS[parties.length % ENDINGS.length]);
       parties.push(party);
-      console.error(`soak: ${new Date().toLocaleTimeString("en-GB")} ${guests - left + size} of ${guests} have joined`);
+      note(`${guests - left + size} of ${guests} have joined`);
     }
     await holdAtMost(0);
     for (const number of SEATS) await host.waitForPad(number, AT_REST);
@@ -60,13 +61,21 @@ export async function measure(scope, { joins }) {
     return resources;
   }
 
-  // The first guests make what is made only once.
-  console.error("soak: warming up");
+  note("warming up");
   await comeAndGo(PARTY * ENDINGS.length);
   const before = await settledResources((last, now) => last.goroutines === now.goroutines && now.segments === 0);
+  return { host, before, comeAndGo, settledResources };
+}
+
+export async function measure(scope, { joins }) {
+  const { host, before, comeAndGo, settledResources } = await startRoom(scope);
+  const count = (event, more) => host.events({ event, ...more }).length;
   const [joined, left, pressed] = [count("join"), count("leave"), count("pad", { buttons: XINPUT.a })];
   await comeAndGo(joins);
-  const after = await settledResources((_, now) => resourceFigures(before, now).every(({ met }) => met));
+  const after = await settledResources((_, now) => resourceFigures(before, now).every(({ met }) => met !== false));
+  if (after.goroutines > before.goroutines) {
+    await printExtraGoroutines(host, async (fresh) => (await startRoom(fresh)).host);
+  }
   return [
     figure("Joins", count("join") - joined, atLeast(joins)),
     figure("Leaves", count("leave") - left, atLeast(joins)),

@@ -1,36 +1,90 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { atLeast, atMost, figure, median } from "../../bench/figures.mjs";
+import { atLeast, atMost, figure, median, sum } from "../../bench/figures.mjs";
 import { startTestbed } from "../../bench/testbed.mjs";
 import { startAudio } from "../../rig/audio.mjs";
 import { timeBeeps } from "../../rig/beeps.mjs";
 import { peerCount, startChromium } from "../../rig/chromium.mjs";
 import { startHost } from "../../rig/host.mjs";
-import { FLAGS, PROBE_HERTZ, SIZE } from "../common.mjs";
-import { startGuest } from "../guest.mjs";
+import { eventually } from "../../rig/wait.mjs";
+import { FLAGS, note, PROBE_HERTZ, SETTINGS, SIZE } from "../common.mjs";
+import { CODECS, startGuest } from "../guest.mjs";
 import { growth, readResources, resourceFigures } from "../resources.mjs";
+import { printExtraGoroutines } from "../stacks.mjs";
+import { startStreamer } from "../streamer.mjs";
 
 export const title = ({ minutes, seed }) => `Four guests for ${minutes} minutes, from seed ${seed}`;
 
 const GUESTS = 4;
+/** After a spell of trouble, the host waits up to half a minute to merge two encoders, and five to try a larger size. */
+const SETTLING_MS = 6 * 60_000;
 const within = (limit) => ({ text: `± ${limit}`, isMet: (value) => Math.abs(value) <= limit });
 
-/** With every link clean and nobody playing: two thirds of the time to settle, and the rest to measure. */
-async function readInCalm(testbed, page, seconds) {
-  await sleep((2000 * seconds) / 3);
+/** A host and its guests, who have been through each codec and source, so that what is made only once is there. */
+async function startRoom(scope, seed) {
+  const desktop = await startTestbed(scope, PROBE_HERTZ, SIZE);
+  // Some blackouts outlast a held seat.
+  const flags = [...FLAGS, "--allow", "pad,keyboard", "--away-time", "10s"];
+  const host = await startHost(scope, { ...desktop, flags });
+  const speakers = await startAudio(scope);
+
+  // The first guest is the one who is timed, so their browser alone is heard.
+  const [heard, muted] = [await startChromium(scope, { speakers }), await startChromium(scope)];
+  const guests = [];
+  for (let n = 1; n <= GUESTS; n++) {
+    const [browser, unbroken] = n === 1 ? [heard, true] : [muted, false];
+    guests.push(await startGuest(scope, { name: `guest ${n}`, host, browser, seed: 10 * seed + n, unbroken }));
+  }
+  const streamer = await startStreamer(host, 10 * seed);
+  note("warming up");
+  await streamer.visitEachSource();
+  for (const codec of CODECS) await guests[0].takeCodec(codec);
+  return { ...desktop, host, speakers, guests, streamer };
+}
+
+/** Readings are alike only in this state, since each further encoder has a goroutine and megabytes of its own. */
+async function assertOneEncoder(host) {
+  const streams = (await host.room()).guests.map(({ stream }) => stream);
+  assert.deepEqual(
+    streams.map(({ feed, encoder, height, fps }) => ({ feed, encoder, height, fps })),
+    Array(GUESTS).fill({ feed: streams[0]?.feed, encoder: "x264", height: SIZE[1], fps: SETTINGS.fps }),
+  );
+}
+
+/** The machine's ticks so far: all of them, and the idle ones. */
+function cpuTicks() {
+  const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/).slice(1, 9).map(Number);
+  return { all: sum(ticks), idle: ticks[3] + ticks[4] };
+}
+
+async function readDelays(room, seconds) {
+  const page = room.guests[0].page();
   await page.evaluate(() => void window.glass.frames.splice(0));
-  const began = Date.now();
-  const { delays } = await timeBeeps(testbed, seconds / 3);
-  const seen = await page.evaluate(() => window.glass.frames);
+  const [began, before] = [Date.now(), cpuTicks()];
+  const { delays } = await timeBeeps(room, seconds);
+  const [seen, after] = [await page.evaluate(() => window.glass.frames), cpuTicks()];
   const frames = seen.filter(({ stamp }, i) => stamp !== seen[i - 1]?.stamp);
-  const reading = {
+  return {
     glass: median(frames.map(({ lag }) => lag)),
     audio: median(delays),
     fps: (1000 * frames.length) / (Date.now() - began),
-    height: frames.at(-1)?.height,
-    ...(await readResources(testbed)),
+    idle: (after.idle - before.idle) / (after.all - before.all),
   };
-  console.error(`soak: in calm, ${JSON.stringify(reading)}`);
-  return reading;
+}
+
+/** With the usual settings, every link clean and nobody playing: two thirds of the time to settle, and the rest to measure. */
+async function readInCalm(room, seconds) {
+  await room.streamer.rest();
+  for (const guest of room.guests) await guest.rest();
+  return eventually(async () => {
+    await eventually(() => assertOneEncoder(room.host));
+    await sleep((2000 * seconds) / 3);
+    const reading = { ...(await readDelays(room, seconds / 3)), ...(await readResources(room)) };
+    note(`in calm, ${JSON.stringify(reading)}`);
+    await assertOneEncoder(room.host);
+    return reading;
+  }, SETTLING_MS);
 }
 
 function mishapFigures(record) {
@@ -48,44 +102,35 @@ function mishapFigures(record) {
 }
 
 export async function measure(scope, { minutes, seed, calm }) {
-  const desktop = await startTestbed(scope, PROBE_HERTZ, SIZE);
-  // Some blackouts outlast a held seat.
-  const host = await startHost(scope, {
-    ...desktop,
-    flags: [...FLAGS, "--allow", "pad,keyboard", "--away-time", "10s"],
-  });
-  const speakers = await startAudio(scope);
-  const testbed = { ...desktop, host, speakers };
-
-  // The first guest is the one who is timed, so their browser alone is heard.
-  const [heard, muted] = [await startChromium(scope, { speakers }), await startChromium(scope)];
-  const guests = [];
-  for (let n = 0; n < GUESTS; n++) {
-    guests.push(
-      await startGuest(scope, {
-        name: `guest ${n + 1}`,
-        host,
-        browser: n === 0 ? heard : muted,
-        seed: seed * GUESTS + n,
-        steady: n === 0,
-      }),
-    );
-  }
-  const timed = guests[0].page();
-
-  const start = await readInCalm(testbed, timed, calm);
+  const room = await startRoom(scope, seed);
+  const { host, guests, streamer } = room;
+  const start = await readInCalm(room, calm);
   const until = Date.now() + minutes * 60_000;
-  const record = await Promise.all(guests.map((guest) => guest.misbehave(until)));
-  const end = await readInCalm(testbed, timed, calm);
-  return [
+  const [made, ...record] = await Promise.all([
+    streamer.meddle(until),
+    ...guests.map((guest) => guest.misbehave(until)),
+  ]);
+  const end = await readInCalm(room, calm);
+  const figures = [
     growth("Glass to glass p50 (ms): change", start.glass, end.glass, within(5)),
     growth("Sound behind the picture (ms): change", start.audio - start.glass, end.audio - end.glass, within(40)),
     growth("Frames shown a second: change", start.fps, end.fps),
-    growth("Picture's height: change", start.height, end.height),
-    figure("Peer connections that the timed guest used", await peerCount(timed)),
+    growth("Idle share of the cores: change", start.idle, end.idle),
+    figure("Reconnections of the timed guest", (await peerCount(guests[0].page())) - 1, atMost(0)),
     ...resourceFigures(start, end),
     figure("Pads unplugged", host.events({ event: "unplug" }).length, atMost(0)),
     figure("Guests in the room beyond the four", (await host.room()).guests.length - GUESTS, within(0)),
+    figure("Changes of settings", made.settings),
+    figure("Changes of source", made.sources),
     ...mishapFigures(record.flat()),
   ];
+  if (end.goroutines > start.goroutines) {
+    await printExtraGoroutines(host, async (fresh) => {
+      await scope.close();
+      const like = await startRoom(fresh, seed);
+      await readInCalm(like, calm);
+      return like.host;
+    });
+  }
+  return figures;
 }
