@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { atMost, figure } from "../bench/figures.mjs";
+import { atMost, figure, median } from "../bench/figures.mjs";
 import { scrape } from "../rig/metrics.mjs";
 import { run } from "../rig/process.mjs";
 import { PATIENCE_MS } from "../rig/wait.mjs";
@@ -10,7 +10,7 @@ import { PATIENCE_MS } from "../rig/wait.mjs";
 const MB = 2 ** 20;
 /** glibc aligns each further arena to this. */
 const ARENA_BYTES = 64 * MB;
-const SAMPLES = 5;
+const SAMPLES = 9;
 const CAPTURE_BUFFERS = 8;
 
 /** Each has a name, and how much it may grow. Those with no limit tell where memory has gone. */
@@ -93,7 +93,9 @@ export async function readResources(testbed) {
   while (samples.push(await sample(testbed)) < SAMPLES) await sleep(200);
   const least = Object.keys(samples[0]).map((kind) => [kind, Math.min(...samples.map((each) => each[kind]))]);
   const pads = host.events({ event: "plug" }).length - host.events({ event: "unplug" }).length;
-  return { heap, pads, ...Object.fromEntries(least) };
+  // A scrape may, rarely, count before one of its own goroutines has started.
+  const goroutines = median(samples.map((each) => each.goroutines));
+  return { heap, pads, ...Object.fromEntries(least), goroutines };
 }
 
 /** A figure for how much something has grown, with both readings beside it. */

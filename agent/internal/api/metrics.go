@@ -63,14 +63,30 @@ func counter(name, help string, read func(model.Stream) int) streamMetric {
 
 // metricsHandler reads the room at each scrape, so a guest's series end when they leave.
 func metricsHandler(room func() model.Room, padTimeouts func() int64) http.Handler {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{
+	timeouts := prometheus.NewCounterFunc(prometheus.CounterOpts{
 		Name: "passpad_pad_timeouts_total", Help: "Times that a seated pad was released because its packets stopped.",
-	}, func() float64 { return float64(padTimeouts()) }))
-	registry.MustRegister(roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	}, func() float64 { return float64(padTimeouts()) })
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(serialCollector{timeouts, roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		collectors.NewGoCollector(collectors.WithGoCollectorMemStatsMetricsDisabled(),
-			collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})))
+			collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)}))})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
+}
+
+// serialCollector makes one collector of several. For several, the registry would start a varying number of goroutines,
+// which go_goroutines would count.
+type serialCollector []prometheus.Collector
+
+func (all serialCollector) Describe(out chan<- *prometheus.Desc) {
+	for _, each := range all {
+		each.Describe(out)
+	}
+}
+
+func (all serialCollector) Collect(out chan<- prometheus.Metric) {
+	for _, each := range all {
+		each.Collect(out)
+	}
 }
 
 type roomCollector func() model.Room
