@@ -65,7 +65,7 @@ export async function startDesktop(scope) {
 }
 
 /** A page script that looks at every frame, and counts in `window.seen` those with any magenta. */
-export function watchForMagenta() {
+export function watchForMagenta(brighterThan = 180) {
   window.seen = { frames: 0, magenta: 0 };
   const canvas = new OffscreenCanvas(64, 48).getContext("2d", { willReadFrequently: true });
   addEventListener("DOMContentLoaded", () => {
@@ -75,7 +75,8 @@ export function watchForMagenta() {
       canvas.drawImage(video, 0, 0, 64, 48);
       const { data } = canvas.getImageData(0, 0, 64, 48);
       window.seen.frames++;
-      window.seen.magenta += data.some((red, i) => i % 4 === 0 && red > 180 && data[i + 1] < 80 && data[i + 2] > 180);
+      const isMagenta = (red, i) => i % 4 === 0 && Math.min(red, data[i + 2]) > brighterThan && data[i + 1] < 80;
+      window.seen.magenta += data.some(isMagenta);
     });
   });
 }

@@ -1,9 +1,9 @@
-// What the soak's parts share: a screen small enough for four browsers on two cores, and proofs that a guest is playing.
+// What the soak's parts share: a screen small enough that four pages leave two cores room, and proofs that a guest is playing.
 import assert from "node:assert/strict";
 import { setPad } from "../rig/pad.mjs";
 import { eventually } from "../rig/wait.mjs";
 
-export const SIZE = [640, 360];
+export const SIZE = [480, 270];
 /** Just under the host's rate, so that the probe's phase sweeps. */
 export const PROBE_HERTZ = 29;
 export const SETTINGS = { fps: 30, max_bitrate: 1_500_000 };

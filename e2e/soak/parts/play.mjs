@@ -45,10 +45,11 @@ async function startRoom(scope, seed) {
 
 /** Readings are alike only in this state, since each further encoder has a goroutine and megabytes of its own. */
 async function assertOneEncoder(host) {
-  const streams = (await host.room()).guests.map(({ stream }) => stream);
-  assert.deepEqual(
-    streams.map(({ feed, encoder, height, fps }) => ({ feed, encoder, height, fps })),
-    Array(GUESTS).fill({ feed: streams[0]?.feed, encoder: "x264", height: SIZE[1], fps: SETTINGS.fps }),
+  const streams = (await host.room()).guests.map(({ stream: s }) => `${s.feed}: ${s.encoder} ${s.height}p${s.fps}`);
+  const usual = `${Number.parseInt(streams[0], 10)}: x264 ${SIZE[1]}p${SETTINGS.fps}`;
+  assert.ok(
+    streams.length === GUESTS && streams.every((each) => each === usual),
+    `the feeds are ${streams.join(", ")}`,
   );
 }
 
@@ -77,14 +78,19 @@ async function readDelays(room, seconds) {
 async function readInCalm(room, seconds) {
   await room.streamer.rest();
   for (const guest of room.guests) await guest.rest();
-  return eventually(async () => {
-    await eventually(() => assertOneEncoder(room.host));
+  let reading;
+  await eventually(async () => {
+    await eventually(() => assertOneEncoder(room.host)).catch(({ message }) => note(message));
     await sleep((2000 * seconds) / 3);
-    const reading = { ...(await readDelays(room, seconds / 3)), ...(await readResources(room)) };
+    reading = { ...(await readDelays(room, seconds / 3)), ...(await readResources(room)) };
     note(`in calm, ${JSON.stringify(reading)}`);
     await assertOneEncoder(room.host);
-    return reading;
-  }, SETTLING_MS);
+    reading.isUsual = true;
+  }, SETTLING_MS).catch((error) => {
+    assert.ok(reading, error);
+    note(error.message);
+  });
+  return reading;
 }
 
 function mishapFigures(record) {
@@ -112,6 +118,7 @@ export async function measure(scope, { minutes, seed, calm }) {
   ]);
   const end = await readInCalm(room, calm);
   const figures = [
+    figure("Readings with other than the one usual encoder", [start, end].filter((r) => !r.isUsual).length, atMost(0)),
     growth("Glass to glass p50 (ms): change", start.glass, end.glass, within(5)),
     growth("Sound behind the picture (ms): change", start.audio - start.glass, end.audio - end.glass, within(40)),
     growth("Frames shown a second: change", start.fps, end.fps),

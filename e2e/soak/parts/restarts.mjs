@@ -18,6 +18,8 @@ export const title = () => "The game, the sound server and the X server, each ki
 const SOURCES = { screen: "screen", window: "window:probe", game: undefined };
 const PRIVATE_HERTZ = 3000;
 const INAUDIBLE_DB = -40;
+/** The probe's own purples reach 183 in red and blue, and the other program's magenta has 255. */
+const ABOVE_SCENERY = 220;
 
 export async function measure(_, { source }) {
   const figures = [];
@@ -43,7 +45,7 @@ async function restartEach(scope, kind) {
   const host = await startHost(scope, { screen, audio, flags, ...shared });
   const speakers = await startAudio(scope);
   const browser = await startChromium(scope, { speakers });
-  const script = `(${watchBarcode})(); (${watchForMagenta})();`;
+  const script = `(${watchBarcode})(); (${watchForMagenta})(${ABOVE_SCENERY});`;
   const page = await browser.join(host.links.player, { script, device: SMALL_VIEW });
 
   let step = 0;
@@ -56,7 +58,7 @@ async function restartEach(scope, kind) {
     await screen.pointAt(SIZE[0] - 1, SIZE[1] - 1);
     await eventually(async () => {
       await page.mouse.move(150 + (step++ % 10), 90);
-      assert.match(await xdotool("getmouselocation"), /^x:3\d\d /, "the guest's mouse does not move the pointer");
+      assert.match(await xdotool("getmouselocation"), /^x:2\d\d /, "the guest's mouse does not move the pointer");
     });
   }
   const everythingArrives = () =>
