@@ -11,6 +11,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/netlimit"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/udp"
+	"github.com/passpad/passpad/internal/neterr"
 )
 
 const (
@@ -34,7 +35,7 @@ func openPort(address string, secure *tls.Config) (*port, error) {
 		listener, packets, err = bind(address)
 	}
 	if err != nil {
-		return nil, reach.ListenError(err, address, "--listen")
+		return nil, neterr.ExplainListen(err, address, "--listen")
 	}
 	p := &port{
 		number: listener.Addr().(*net.TCPAddr).Port, packets: packets,

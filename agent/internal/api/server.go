@@ -13,8 +13,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/site"
+	"github.com/passpad/passpad/internal/neterr"
 	"github.com/passpad/passpad/webclient"
 )
 
@@ -41,7 +41,7 @@ func Open(address string) (*Server, error) {
 	}
 	listener, err := net.ListenTCP("tcp", want)
 	if err != nil {
-		return nil, reach.ListenError(err, address, "--console")
+		return nil, neterr.ExplainListen(err, address, "--console")
 	}
 	return &Server{Listener: listener, Token: rand.Text()}, nil
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/store"
 	"github.com/passpad/passpad/agent/model"
@@ -26,7 +26,7 @@ func (p *Phone) Get() model.Phone {
 	paired, code, ends := p.Room.Phone(time.Now())
 	base, err := phoneBase(p.Reach())
 	phone := model.Phone{Paired: paired, Scope: model.ScopeLocal}
-	if reach.OnInternet(base) {
+	if netscope.OnInternet(base) {
 		phone.Scope = model.ScopeInternet
 	}
 	if code != "" && err == nil {
@@ -42,7 +42,7 @@ func phoneBase(report model.ReachReport) (string, error) {
 	local, _, _ := strings.Cut(report.Links.LocalPlay, "#")
 	secure, set := strings.HasPrefix(base, "https://"), report.Settings
 	switch {
-	case !reach.OnInternet(base), secure && (set.Hub != "" || set.PublicURL != "" || set.Domain != "" || local == ""):
+	case !netscope.OnInternet(base), secure && (set.Hub != "" || set.PublicURL != "" || set.Domain != "" || local == ""):
 		return base, nil
 	case local != "":
 		return local, nil

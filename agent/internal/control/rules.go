@@ -7,7 +7,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/choices"
 	"github.com/passpad/passpad/agent/internal/events"
 	"github.com/passpad/passpad/agent/internal/input"
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/session"
 	"github.com/passpad/passpad/agent/internal/store"
@@ -60,7 +60,7 @@ func admitUnasked(r *room.Room, sessions *session.Manager) {
 // GuardPlainHTTP has guests knock once the links are public without HTTPS, since anyone on a guest's network can
 // read such a link. It does so once for each set of links, and not if the start says to admit at once.
 func (r *Rules) GuardPlainHTTP(baseURL string) {
-	if !strings.HasPrefix(baseURL, "http://") || !reach.OnInternet(baseURL) || r.Flags.AdmitsAtOnce() {
+	if !strings.HasPrefix(baseURL, "http://") || !netscope.OnInternet(baseURL) || r.Flags.AdmitsAtOnce() {
 		return
 	}
 	r.Choices.Edit(func(c *choices.Choices) {

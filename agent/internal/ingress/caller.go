@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/site"
 	"github.com/passpad/passpad/agent/model"
 )
@@ -78,19 +78,19 @@ func (m *Manager) callerOf(ctx context.Context, r *http.Request) Caller {
 	switch {
 	case from != peer:
 		// The proxy may itself have been called by a container's gateway, or by a tunnel.
-		relayed := reach.LikelyGateway(from) || reach.Private(from) && site.ClientIP(r, func(netip.Addr) bool { return true }) != from
-		who.IsProxy = trusted(from) || relayed && reach.OnInternet(publicURL)
+		relayed := netscope.LikelyGateway(from) || netscope.Private(from) && site.ClientIP(r, func(netip.Addr) bool { return true }) != from
+		who.IsProxy = trusted(from) || relayed && netscope.OnInternet(publicURL)
 	case listsProxy(m.cfg.Proxies, peer):
 		who.IsProxy = true
-	case reach.Private(peer):
+	case netscope.Private(peer):
 		// No stranger calls from such an address, except through something that the streamer runs.
 		who.IsProxy = forwarded && publicURL != "" || !site.AddressedToLocalIP(r) && !namesThisNetwork(r)
 	default:
-		who.IsProxy = forwarded && m.publicHost.Has(ctx, publicURL, peer)
+		who.IsProxy = forwarded && m.publicHost.has(ctx, publicURL, peer)
 	}
 	// A guest may also know this machine by a name, as on a VPN. The address that a proxy dials is not theirs to learn.
 	if local := site.LocalIP(r); from == peer && !who.IsProxy ||
-		!forwarded && !trusted(peer) && (!site.AddressedTo(r, publicURL) || m.publicHost.Has(ctx, publicURL, local)) {
+		!forwarded && !trusted(peer) && (!site.AddressedTo(r, publicURL) || m.publicHost.has(ctx, publicURL, local)) {
 		who.dialled = local
 	}
 	if (who.IsProxy || from != peer) && m.cfg.Port.ExemptProxy(peer) && forwarded && !trusted(peer) {
@@ -103,5 +103,5 @@ func (m *Manager) callerOf(ctx context.Context, r *http.Request) Caller {
 func namesThisNetwork(r *http.Request) bool {
 	page := &url.URL{Scheme: "http", Host: r.Host}
 	_, notNumber := netip.ParseAddr(page.Hostname())
-	return notNumber != nil && !reach.OnInternet(page.String()) && r.Header.Get("Origin") == page.String()
+	return notNumber != nil && !netscope.OnInternet(page.String()) && r.Header.Get("Origin") == page.String()
 }

@@ -15,7 +15,7 @@ func check(r, old model.Reach) (_ model.Reach, options reach.Options, _ error) {
 	var problems [6]error
 	options.PublicIP, options.AutoIP, problems[0] = reach.ParsePublicIP(r.PublicIP)
 	r.STUN, problems[1] = reach.ParseSTUN(r.STUN)
-	r.PublicURL, problems[2] = reach.ParseBase("--public-url", r.PublicURL)
+	r.PublicURL, problems[2] = reach.ParsePublicURL(r.PublicURL)
 	r.Domain, r.Hub = site.NormalizeDomain(r.Domain), strings.TrimSpace(r.Hub)
 	if r.HubKey == "" && r.Hub == old.Hub {
 		r.HubKey = old.HubKey

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/passpad/passpad/agent/internal/hublink"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
@@ -71,6 +72,6 @@ func (m *Manager) serveHubSocket(ctx context.Context, socket signal.Socket, from
 
 func (m *Manager) hubCaller(socket signal.Socket, from netip.Addr) Caller {
 	// A hub on the internet that names a private address may have named a proxy in front of itself.
-	proxy := reach.Private(from) && reach.OnInternet(m.current.Load().Hub)
-	return Caller{IP: from, IsProxy: proxy, PlayersOnly: hublink.NearlyFull(socket), maybeNeighbour: proxy && !reach.LikelyGateway(from)}
+	proxy := netscope.Private(from) && netscope.OnInternet(m.current.Load().Hub)
+	return Caller{IP: from, IsProxy: proxy, PlayersOnly: hublink.NearlyFull(socket), maybeNeighbour: proxy && !netscope.LikelyGateway(from)}
 }

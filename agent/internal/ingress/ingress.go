@@ -60,7 +60,7 @@ type Manager struct {
 	lastTunnel  lastTunnel
 	pictureless pictureless
 	sockets     netlimit.Sockets
-	publicHost  reach.PublicHost
+	publicHost  publicHost
 	// serving is closed once serveCtx and handler are set.
 	serving  chan struct{}
 	serveCtx context.Context

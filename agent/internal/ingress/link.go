@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/linkcheck"
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/tunnel"
 	"github.com/passpad/passpad/agent/model"
 )
@@ -96,7 +96,7 @@ func (s *state) directBase() linkBase {
 	b := linkBase{url: s.directURL(), status: model.LinkStatus{Via: model.ViaRouter}}
 	found := s.discovery.Result().Findings()
 	switch {
-	case reach.OnInternet(b.url):
+	case netscope.OnInternet(b.url):
 		if s.Internet {
 			b = b.trying(s.checker, linkcheck.Target{URL: b.url}, "%v")
 		}
@@ -116,7 +116,7 @@ func (s *state) directBase() linkBase {
 
 // scope goes by the address alone, unless the streamer has left it to passpad to find a way that can be tried.
 func (s *state) scope(b linkBase) model.LinkScope {
-	onInternet := reach.OnInternet(b.url)
+	onInternet := netscope.OnInternet(b.url)
 	if s.Internet && b.status.Via != model.ViaRouter {
 		onInternet = b.status.State == model.LinkWorking && (onInternet || b.status.Via == model.ViaTunnel)
 	}

@@ -3,7 +3,7 @@ package ingress
 import (
 	"slices"
 
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/model"
 )
@@ -25,7 +25,7 @@ func (m *Manager) links(now *state, chosen linkBase) model.Links {
 		Moderator: base + "moderate.html" + code(room.ModeratorLink), Overlay: m.cfg.OverlayURL + code(room.OverlayLink),
 		Scope: now.scope(chosen),
 	}
-	if !now.HideIP && base != local && !reach.OnInternet(local) {
+	if !now.HideIP && base != local && !netscope.OnInternet(local) {
 		links.LocalPlay, links.LocalWatch = local+code(room.PlayLink), local+code(room.WatchLink)
 	}
 	return links

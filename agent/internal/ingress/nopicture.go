@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/fifo"
-	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/model"
 )
 
@@ -91,7 +91,7 @@ func (p *pictureless) findings(s *state) []model.Finding {
 		names[i] = cmp.Or(player.name, "A friend")
 	}
 	found, from := s.discovery.Result(), players[len(players)-1].from
-	ways := gamePaths{nearby: from.IsValid() && reach.Private(from), relay: s.hasRelay(), forwarded: found.Forwarded(), stun: found.SeenBySTUN(), sought: s.Internet}
+	ways := gamePaths{nearby: from.IsValid() && netscope.Private(from), relay: s.hasRelay(), forwarded: found.Forwarded(), stun: found.SeenBySTUN(), sought: s.Internet}
 	return []model.Finding{{Step: "picture", Text: fmt.Sprintf("%s opened the link, but got no picture. %s", strings.Join(names, " and "), ways.cure())}}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/linkcheck"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/tunnel"
 	"github.com/passpad/passpad/agent/model"
@@ -79,7 +80,7 @@ func (s *state) findings(link model.LinkStatus) []model.Finding {
 		all = append(all, model.Finding{Step: step, OK: ok, Text: fmt.Sprintf(format, values...)})
 	}
 	if s.PublicURL != "" && s.hub == nil {
-		if !s.Internet && s.STUN == "" && s.PublicIP == "" && !s.UPnP && !s.hasRelay() && reach.OnInternet(s.PublicURL) && !s.onInternet() {
+		if !s.Internet && s.STUN == "" && s.PublicIP == "" && !s.UPnP && !s.hasRelay() && netscope.OnInternet(s.PublicURL) && !s.onInternet() {
 			add("public-url", false, "--public-url carries only the page. For the picture to reach other networks, add --stun or --turn.")
 		} else {
 			add("public-url", true, "Public URL: it must lead to the guests' port, and pass WebSockets.")
@@ -104,5 +105,5 @@ func (s *state) findings(link model.LinkStatus) []model.Finding {
 }
 
 func (s *state) onInternet() bool {
-	return reach.OnInternet("//" + s.discovery.Result().Address().String())
+	return netscope.OnInternet("//" + s.discovery.Result().Address().String())
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/pion/logging"
 
 	"github.com/passpad/passpad/agent/internal/events"
+	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/reach"
 	"github.com/passpad/passpad/agent/internal/room"
 	"github.com/passpad/passpad/agent/internal/signal"
@@ -57,7 +58,7 @@ func startTunnelled(t *testing.T, edge *cloudflare.Edge, listen, lastTunnel stri
 	bus.Start(func(model.Event) {})
 	m.Manager = New(Config{
 		Port: port, Codes: room.NewCodes(map[room.Link]room.Code{}, model.RightPad), Events: bus, Log: log,
-		OnBaseURL:  func(base string) { m.wasPublic.CompareAndSwap(false, reach.OnInternet(base)) },
+		OnBaseURL:  func(base string) { m.wasPublic.CompareAndSwap(false, netscope.OnInternet(base)) },
 		LastTunnel: lastTunnel, OnTunnel: func(url string) { m.saved.Store(url) },
 	})
 	m.nameDelay, m.checker.Transport = 0, edge.Transport()

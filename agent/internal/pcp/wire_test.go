@@ -17,7 +17,7 @@ func unhex(text string) []byte {
 
 const granted = "02810000 00000258 00000001 000000000000000000000000 000000000000000000000009 11000000 bab8 baba 00000000000000000000ffffcb007101"
 
-// A real router answers in reach's tests. These are the answers that it does not give.
+// A real router answers in portmap's tests. These are the answers that it does not give.
 func TestOnlyTheAnswerToThisRequestCounts(t *testing.T) {
 	if outside, err := example.readPCP(unhex(granted)); err != nil || outside.String() != "203.0.113.1:47802" {
 		t.Errorf("got %v, %v", outside, err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/passpad/passpad/agent/internal/netlimit"
+	"github.com/passpad/passpad/agent/internal/netscope"
 )
 
 // Interfaces that lead to containers, virtual machines and tunnels, where a guest is least likely to be.
@@ -90,7 +91,7 @@ func (a localAddress) rank(sources []netip.Addr) int {
 		return 6
 	case a.ip.IsLinkLocalUnicast(), !routed && (virtual || a.tunnel):
 		return 5
-	case a.tunnel && (Private(a.ip) || a.ip.Is6()): // a VPN that carries all traffic, and lets no guest in
+	case a.tunnel && (netscope.Private(a.ip) || a.ip.Is6()): // a VPN that carries all traffic, and lets no guest in
 		return 4
 	case a.ip.Is6() && !routed:
 		return 3

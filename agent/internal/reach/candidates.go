@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/pion/ice/v4"
+
+	"github.com/passpad/passpad/agent/internal/netscope"
 )
 
 var errNotOffered = errors.New("this address is not offered to the guest")
@@ -21,7 +23,7 @@ func (p *Port) hostCandidateIPs(guest Guest, forwarded bool) (ips []netip.Addr) 
 	ips = defaultSources()
 	if guest.Dialled.IsValid() {
 		ips = append(ips, guest.Dialled)
-	} else if guest.From.IsValid() && Private(guest.From) { // by a hub or a proxy on their own network
+	} else if guest.From.IsValid() && netscope.Private(guest.From) { // by a hub or a proxy on their own network
 		if ip, ok := sourceFor(guest.From); ok {
 			ips = append(ips, ip)
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/passpad/passpad/agent/internal/portmap"
 	"github.com/passpad/passpad/internal/wake"
 )
 
@@ -62,9 +63,9 @@ func (p *Port) discover(options Options, changed func(), every intervals) *Disco
 		d.workers.Go(func() { d.pollRelaySTUN(ctx, every.stun) })
 	}
 	if options.UPnP {
-		mapping := &forwarder{}
-		query := func(ctx context.Context) (netip.AddrPort, error) { return mapping.renew(ctx, p.Address()) }
-		d.poll(ctx, every.upnp, query, &d.result.upnpAddr, &d.result.upnpErr, mapping.release)
+		var forwarder portmap.Forwarder
+		query := func(ctx context.Context) (netip.AddrPort, error) { return forwarder.Renew(ctx, p.Address()) }
+		d.poll(ctx, every.upnp, query, &d.result.upnpAddr, &d.result.upnpErr, forwarder.Release)
 	}
 	return d
 }

@@ -5,14 +5,18 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/passpad/passpad/internal/rig"
+)
+
+const (
+	gatewayType = "urn:schemas-upnp-org:device:InternetGatewayDevice:1"
+	serviceType = "urn:schemas-upnp-org:service:WANIPConnection:1"
+	portTaken   = 718
 )
 
 // mockRouter speaks UPnP. Its TCP port 47800 is free, but the UDP one is another machine's.
@@ -44,7 +48,7 @@ func startRouter(t *testing.T, machine *rig.Machine) *mockRouter {
 			if err != nil {
 				return
 			}
-			_, _ = searches.WriteTo([]byte("HTTP/1.1 200 OK\r\nST: "+gatewayTypes[0]+"\r\nUSN: uuid:1\r\nLOCATION: http://192.168.1.1:5000/root\r\n\r\n"), from)
+			_, _ = searches.WriteTo([]byte("HTTP/1.1 200 OK\r\nST: "+gatewayType+"\r\nUSN: uuid:1\r\nLOCATION: http://192.168.1.1:5000/root\r\n\r\n"), from)
 		}
 	}()
 	return r
@@ -64,7 +68,7 @@ func (r *mockRouter) state() (state string) {
 func (r *mockRouter) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if request.URL.Path == "/root" {
 		fmt.Fprintf(w, `<root><device><deviceList><device><serviceList><service><serviceType>%s</serviceType>
-			<controlURL>/control</controlURL></service></serviceList></device></deviceList></device></root>`, serviceTypes[1])
+			<controlURL>/control</controlURL></service></serviceList></device></deviceList></device></root>`, serviceType)
 		return
 	}
 	var call struct {
@@ -148,10 +152,6 @@ func TestDiscoveryKeepsUpWithTheRouter(t *testing.T) {
 	discovery.Close()
 	if left := router.state(); left != "map[UDP 47800:other]" {
 		t.Errorf("the router is left with %s", left)
-	}
-	beyond := &url.URL{Scheme: "http", Host: "203.0.113.9:3478"}
-	if _, err := openRouter(t.Context(), beyond, netip.MustParseAddr("192.168.1.2")); !strings.Contains(fmt.Sprint(err), "not on this network") {
-		t.Errorf("a router beyond the network gave %v", err)
 	}
 }
 

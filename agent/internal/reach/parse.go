@@ -93,8 +93,8 @@ func parseTURN(text string) (_ *stun.URI, ok bool) {
 	return uri, err == nil && isHost(uri.Host) && isPort(strconv.Itoa(uri.Port)) && (!uri.IsSecure() || uri.Proto == stun.ProtoTypeTCP)
 }
 
-// ParseBase checks the URL that a flag gives for links, and ends it with a slash. Without a scheme it is HTTPS.
-func ParseBase(flag, text string) (string, error) {
+// ParsePublicURL checks the URL that links start with, and ends it with a slash. Without a scheme it is HTTPS.
+func ParsePublicURL(text string) (string, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return "", nil
 	}
@@ -104,7 +104,7 @@ func ParseBase(flag, text string) (string, error) {
 	u, err := url.Parse(text)
 	if err != nil || len(text) > maxURLBytes || u.Scheme != "http" && u.Scheme != "https" || !isHost(normalize(u.Hostname())) ||
 		!isPort(cmp.Or(u.Port(), "443")) || u.User != nil || strings.ContainsAny(text, "?#") {
-		return "", fmt.Errorf("%s is not a base for links. Write one such as https://play.example.org/, with no user, ? or #", flag)
+		return "", errors.New("--public-url is not a base for links. Write one such as https://play.example.org/, with no user, ? or #")
 	}
 	u.Host = normalize(u.Host)
 	return strings.TrimRight(u.String(), "/") + "/", nil

@@ -1,5 +1,6 @@
-// Package reach makes the host reachable. It opens the guests' port, follows the machine's addresses, discovers the public
-// one by STUN and UPnP, and chooses the ICE candidates and servers of each peer connection.
+// Package reach makes the host reachable. A [Port] holds the guests' sockets, and follows the machine's addresses.
+// A [Discovery] keeps asking STUN and the router for the port's public address. From both, [Port.Route] chooses the ICE
+// candidates and servers of each peer connection. Package ingress starts and closes each Discovery.
 package reach
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/netlimit"
 	"github.com/passpad/passpad/agent/internal/room"
+	"github.com/passpad/passpad/internal/neterr"
 )
 
 const (
@@ -54,7 +56,7 @@ func Open(address string, logs logging.LoggerFactory) (port *Port, err error) {
 			break
 		}
 	}
-	return nil, ListenError(err, address, "--listen")
+	return nil, neterr.ExplainListen(err, address, "--listen")
 }
 
 func open(want *net.TCPAddr, logs logging.LoggerFactory) (*Port, error) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/netip"
 
+	"github.com/passpad/passpad/agent/internal/netscope"
+	"github.com/passpad/passpad/agent/internal/portmap"
 	"github.com/passpad/passpad/agent/model"
 )
 
@@ -56,17 +58,17 @@ func (r Result) Local() netip.AddrPort { return r.local }
 func (r Result) carrierNAT() string {
 	router, seen := r.forwarded().Addr(), r.reflexive.Addr()
 	switch {
-	case errors.Is(r.upnpErr, errOuterNAT) && !r.PublicIP.IsValid(): // with an address given, the streamer forwards by hand
+	case errors.Is(r.upnpErr, portmap.ErrOuterNAT) && !r.PublicIP.IsValid(): // with an address given, the streamer forwards by hand
 		return "The router is online, but has no public address: it is behind a second router or carrier NAT."
-	case carrierNATRange.Contains(router):
+	case netscope.CarrierNAT(router):
 		return fmt.Sprintf("The router's address, %s, is one that a provider uses behind its own NAT (carrier NAT).", router)
-	case !router.IsValid() && carrierNATRange.Contains(r.local.Addr()):
+	case !router.IsValid() && netscope.CarrierNAT(r.local.Addr()):
 		return fmt.Sprintf("This machine's address, %s, is behind a provider's NAT (carrier NAT), or in a VPN.", r.local.Addr())
-	case router == r.PublicIP && !isPublic(router): // the streamer means a wider private network, as around a container
+	case router == r.PublicIP && !netscope.Public(router): // the streamer means a wider private network, as around a container
 		return ""
-	case router.IsValid() && !isPublic(router):
+	case router.IsValid() && !netscope.Public(router):
 		return fmt.Sprintf("The router's address, %s, is private: it is behind a second router or carrier NAT.", router)
-	case router.Is4() && isPublic(seen) && router != seen:
+	case router.Is4() && netscope.Public(seen) && router != seen:
 		return fmt.Sprintf("The router's address is %s, but the internet sees %s: carrier NAT, a second router or a VPN is in between.", router, seen)
 	}
 	return ""
@@ -86,7 +88,7 @@ func (r Result) Findings() (all []model.Finding) {
 		add("stun", true, "STUN: the internet sees the guests' UDP port as %s.", r.reflexive)
 	}
 	switch {
-	case errors.Is(r.upnpErr, errOuterNAT):
+	case errors.Is(r.upnpErr, portmap.ErrOuterNAT):
 		add("upnp", false, "UPnP: %v.", r.upnpErr)
 	case r.upnpErr != nil:
 		add("upnp", false, "UPnP: %v. Switch UPnP on in the router, or forward TCP and UDP port %d by hand and give --public-ip.", r.upnpErr, r.local.Port())

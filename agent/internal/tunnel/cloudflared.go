@@ -111,7 +111,7 @@ func (c *cloudflared) URL(ctx context.Context) string {
 	if json.Unmarshal(body, &answer) != nil || strings.Contains(answer.Hostname, "/") {
 		return ""
 	}
-	url, _ := reach.ParseBase("", answer.Hostname) // empty unless it is a host's name
+	url, _ := reach.ParsePublicURL(answer.Hostname) // empty unless it is a host's name
 	return url
 }
 

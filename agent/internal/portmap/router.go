@@ -1,4 +1,4 @@
-package reach
+package portmap
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/huin/goupnp"
@@ -34,8 +35,6 @@ var (
 		"urn:schemas-upnp-org:service:WANPPPConnection:1",
 	}
 )
-
-var errOuterNAT = errors.New("the router is online, but has no public address")
 
 // router is a gateway's UPnP service for its link to the internet.
 type router struct {
@@ -64,7 +63,7 @@ func findRouter(ctx context.Context, local netip.Addr) (*router, error) {
 			if found, failure = openRouter(ctx, location, local); failure == nil {
 				return found, nil
 			}
-			if errors.Is(failure, errOuterNAT) { // which another device's failure must not hide
+			if errors.Is(failure, ErrOuterNAT) { // which another device's failure must not hide
 				return nil, failure
 			}
 		}
@@ -105,7 +104,7 @@ func openRouter(ctx context.Context, location *url.URL, local netip.Addr) (*rout
 			r.client.HTTPClient = client
 			if _, err := r.address(ctx); err == nil {
 				return r, nil
-			} else if errors.Is(err, errOuterNAT) {
+			} else if errors.Is(err, ErrOuterNAT) {
 				failure = err
 			}
 		}
@@ -148,12 +147,12 @@ func networkOf(ip netip.Addr) netip.Prefix {
 func (r *router) address(ctx context.Context) (netip.Addr, error) {
 	var answer struct{ NewExternalIPAddress string }
 	err := r.client.PerformActionCtx(ctx, r.service, "GetExternalIPAddress", nil, &answer)
-	ip, _ := netip.ParseAddr(normalize(answer.NewExternalIPAddress))
+	ip, _ := netip.ParseAddr(strings.TrimSpace(answer.NewExternalIPAddress))
 	switch {
 	case err == nil && ip.Is4() && ip.IsGlobalUnicast():
 		return ip, nil
 	case err == nil && answer.NewExternalIPAddress == "" && !r.offline(ctx): // miniupnpd withholds an address that is not public
-		return ip, errOuterNAT
+		return ip, ErrOuterNAT
 	}
 	return ip, errors.New("the router does not give its address")
 }

@@ -1,4 +1,4 @@
-package reach
+package portmap
 
 import (
 	"cmp"
@@ -6,22 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"time"
 
 	"github.com/huin/goupnp/soap"
 )
 
-const (
-	// leaseDuration is how long the port stays open after a crash.
-	leaseDuration = 10 * time.Minute
-	portTries     = 8
+// UPnP's error codes.
+const invalidArguments, portTaken, permanentOnly = 402, 718, 725
 
-	// UPnP's error codes.
-	invalidArguments, portTaken, permanentOnly = 402, 718, 725
-)
-
-// portMapping is one port that a router forwards by UPnP, for TCP and UDP. It belongs to one goroutine.
-type portMapping struct {
+// upnpMapping is one port that a router forwards by UPnP, for TCP and UDP. It belongs to one goroutine.
+type upnpMapping struct {
 	// local is where the router forwards to.
 	local  netip.AddrPort
 	router *router
@@ -32,7 +25,7 @@ type portMapping struct {
 }
 
 // renew has the router forward to local, and returns the outside address.
-func (m *portMapping) renew(ctx context.Context, local netip.AddrPort) (netip.AddrPort, error) {
+func (m *upnpMapping) renew(ctx context.Context, local netip.AddrPort) (netip.AddrPort, error) {
 	if m.router == nil || m.lost || local != m.local { // a router that restarted may listen elsewhere
 		found, err := findRouter(ctx, local.Addr())
 		if err != nil {
@@ -63,7 +56,7 @@ func (m *portMapping) renew(ctx context.Context, local netip.AddrPort) (netip.Ad
 	return netip.AddrPortFrom(ip, m.port), nil
 }
 
-func (m *portMapping) forward(ctx context.Context) error {
+func (m *upnpMapping) forward(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx) // after a cancelled request we would not know what to release
 	if m.held == nil {
 		m.held = map[string]bool{}
@@ -84,7 +77,7 @@ func (m *portMapping) forward(ctx context.Context) error {
 	return nil
 }
 
-func (m *portMapping) release() {
+func (m *upnpMapping) release() {
 	for protocol := range m.held {
 		_ = m.router.remove(context.Background(), protocol, m.port) // on failure the lease expires
 	}
@@ -93,7 +86,7 @@ func (m *portMapping) release() {
 
 // releaseAfterMove removes the forwards to the machine's old address, so that the links can keep their port.
 // It asks from that address first, since some routers let no other remove them.
-func (m *portMapping) releaseAfterMove(found *router) {
+func (m *upnpMapping) releaseAfterMove(found *router) {
 	ctx := context.Background()
 	for protocol := range m.held {
 		// The router that was found may be another one, where the port is another machine's.

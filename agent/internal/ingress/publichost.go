@@ -1,4 +1,4 @@
-package reach
+package ingress
 
 import (
 	"context"
@@ -12,16 +12,16 @@ import (
 
 const lookupTimeout, lookupTTL = 2 * time.Second, time.Minute
 
-// PublicHost caches the addresses that a public URL's host name resolves to. It is safe for concurrent use.
-type PublicHost struct {
+// publicHost caches the addresses that a public URL's host name resolves to. It is safe for concurrent use.
+type publicHost struct {
 	mu        sync.Mutex
 	link      string
 	asked     time.Time
 	addresses []netip.Addr
 }
 
-// Has reports whether a link's host resolves to an address. It looks the name up once a minute at most.
-func (p *PublicHost) Has(ctx context.Context, link string, address netip.Addr) bool {
+// has reports whether a link's host resolves to an address. It looks the name up once a minute at most.
+func (p *publicHost) has(ctx context.Context, link string, address netip.Addr) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if link != p.link {

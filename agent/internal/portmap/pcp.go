@@ -1,44 +1,13 @@
-package reach
+package portmap
 
 import (
 	"context"
 	"errors"
 	"net/netip"
 	"slices"
-	"sync"
 
 	"github.com/passpad/passpad/agent/internal/pcp"
 )
-
-// forwarder has the router forward the port, by UPnP or else by PCP or NAT-PMP. It belongs to one goroutine.
-type forwarder struct {
-	upnp portMapping
-	pcp  pcpMapping
-}
-
-// renew keeps to the way that works, and returns the outside address.
-func (f *forwarder) renew(ctx context.Context, local netip.AddrPort) (netip.AddrPort, error) {
-	byPCP := sync.OnceValues(func() (netip.AddrPort, error) { return f.pcp.renew(ctx, local) })
-	if f.pcp.port != 0 {
-		if outside, err := byPCP(); err == nil {
-			return outside, nil
-		}
-	}
-	outside, err := f.upnp.renew(ctx, local)
-	if err == nil || len(f.upnp.held) > 0 || errors.Is(err, errOuterNAT) {
-		return outside, err
-	}
-	outside, pcpErr := byPCP()
-	if errors.Is(pcpErr, pcp.ErrNoAnswer) {
-		return outside, err
-	}
-	return outside, pcpErr
-}
-
-func (f *forwarder) release() {
-	f.upnp.release()
-	f.pcp.release()
-}
 
 // pcpMapping is one port that a router forwards by PCP or NAT-PMP, for TCP and UDP.
 type pcpMapping struct {

@@ -1,4 +1,4 @@
-package reach
+package portmap
 
 import (
 	"net/netip"

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package reach
+package portmap
 
 import (
 	"encoding/binary"
