@@ -53,7 +53,7 @@ func (g *guest) read(ctx context.Context) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case len(message) > signal.MaxMessageBytes:
-		return nil, signal.Malformed(fmt.Sprintf("it is over %d KB", signal.MaxMessageBytes>>10))
+		return nil, signal.ErrTooLarge
 	case !g.messages.AllowN(now, 1) || !g.bytes.AllowN(now, len(message)):
 		return nil, signal.Malformed(fmt.Sprintf("more than %d, or %d KB, came in a second", messagesPerSecond, bytesPerSecond>>10))
 	}

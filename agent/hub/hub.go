@@ -6,9 +6,7 @@ package hub
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"strings"
@@ -29,11 +27,10 @@ const sweepInterval = time.Second
 
 // Hub is one server.
 type Hub struct {
-	refusedOrigins site.RefusedOrigins
-
 	cfg         Config
 	hostKeys    []hubwire.HostKey
-	certificate io.Closer
+	certificate *site.Certificate // nil without TLS
+	upgrader site.Upgrader
 	port        *port
 	relay       *relay.Server
 	rooms       *directory
@@ -54,6 +51,7 @@ func Listen(cfg Config) (_ *Hub, err error) {
 	}
 	h := &Hub{
 		hostKeys: cfg.hostKeys(), rooms: newDirectory(cfg.MaxRooms), sockets: netlimit.Sockets{PerNetwork: maxConnsPerNetwork},
+		upgrader: site.Upgrader{AllowOrigins: cfg.AllowOrigins, Log: cfg.Log},
 		claims:  netlimit.Limiter{Burst: 2 * maxRoomsPerNetwork, Every: 2 * time.Second},
 		joins:   netlimit.Limiter{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
 		guesses: netlimit.Limiter{Burst: 20, Every: time.Second},
@@ -70,19 +68,18 @@ func Listen(cfg Config) (_ *Hub, err error) {
 			return nil, err
 		}
 	}
-	var secure *tls.Config
-	secure, h.certificate, err = site.TLS(site.TLSConfig{
+	h.certificate, err = site.OpenCertificate(site.TLSConfig{
 		Cert: cfg.TLSCert, Key: cfg.TLSKey, Domain: cfg.Domain, Directory: cfg.ACMEDirectory, CA: cfg.ACMECA,
 		Email: cfg.ACMEEmail, StateDir: cfg.StateDir, Log: cfg.Log,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if h.port, err = openPort(cfg.Listen, secure); err != nil {
+	if h.port, err = openPort(cfg.Listen, h.certificate); err != nil {
 		return nil, err
 	}
 	h.relay, err = relay.Start(relay.Config{
-		Packets: h.port.packets, Streams: h.port.turn, TLS: secure != nil, PublicIP: cfg.PublicIP,
+		Packets: h.port.packets, Streams: h.port.turn, TLS: h.certificate != nil, PublicIP: cfg.PublicIP,
 		FirstPort: cfg.FirstRelayPort, LastPort: cfg.LastRelayPort, Private: cfg.RelayPrivate,
 		Allocations: cfg.RelayAllocations, Bitrate: cfg.RelayBitrate,
 		IsOpen: func(address hubwire.Address) bool { return h.rooms.host(address) != nil },
@@ -145,7 +142,7 @@ func (h *Hub) close() {
 		h.relay.Close()
 	}
 	if h.certificate != nil {
-		_ = h.certificate.Close()
+		h.certificate.Close()
 	}
 	if h.mesh != nil {
 		h.mesh.cluster.Close()

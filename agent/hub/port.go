@@ -10,6 +10,7 @@ import (
 
 	"github.com/passpad/passpad/agent/internal/netlimit"
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/site"
 	"github.com/passpad/passpad/agent/internal/udp"
 	"github.com/passpad/passpad/internal/neterr"
 )
@@ -29,7 +30,7 @@ type port struct {
 	tcp         *netlimit.Listener
 }
 
-func openPort(address string, secure *tls.Config) (*port, error) {
+func openPort(address string, certificate *site.Certificate) (*port, error) {
 	listener, packets, err := bind(address)
 	for try := 1; err != nil && strings.HasSuffix(address, ":0") && try < freePortTries; try++ {
 		listener, packets, err = bind(address)
@@ -43,8 +44,8 @@ func openPort(address string, secure *tls.Config) (*port, error) {
 	}
 	pages, encrypted, turn := reach.Split(p.tcp)
 	p.pages, p.turn = []net.Listener{pages}, []net.Listener{turn}
-	if secure != nil {
-		secure = secure.Clone()
+	if certificate != nil {
+		secure := certificate.Config.Clone()
 		secure.NextProtos = append(slices.Clip(secure.NextProtos), "stun.turn")
 		pages, _, turn = reach.Split(tls.NewListener(encrypted, secure))
 		p.pages, p.turn = append(p.pages, pages), append(p.turn, turn)

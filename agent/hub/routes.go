@@ -9,7 +9,6 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
-	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/agent/internal/site"
 )
 
@@ -48,10 +47,7 @@ func (h *Hub) upgrade(w http.ResponseWriter, r *http.Request, from netip.Addr) (
 		return func(ctx context.Context) { h.serveHost(ctx, hubwire.NewConn(socket), from) }, err
 	}
 	address := addressIn(r.URL.Path)
-	socket, err := signal.Accept(w, r, append(site.Origins(r, h.cfg.PublicURL), h.cfg.AllowOrigins...)...)
-	if err != nil {
-		h.refusedOrigins.Note(h.cfg.Log, r, err)
-	}
+	socket, err := h.upgrader.Accept(w, r, h.cfg.PublicURL)
 	return func(ctx context.Context) { h.serveGuest(ctx, socket, from, address) }, err
 }
 

@@ -45,8 +45,6 @@ type Config struct {
 
 // Manager is safe for concurrent use, once [Manager.Start] has succeeded.
 type Manager struct {
-	refusedOrigins site.RefusedOrigins
-
 	cfg     Config
 	current atomic.Pointer[state]
 
@@ -59,6 +57,7 @@ type Manager struct {
 	nameDelay   time.Duration
 	lastTunnel  lastTunnel
 	pictureless pictureless
+	upgrader    site.Upgrader
 	sockets     netlimit.Sockets
 	publicHost  publicHost
 	// serving is closed once serveCtx and handler are set.
@@ -69,7 +68,10 @@ type Manager struct {
 
 // New returns a manager with no settings yet.
 func New(cfg Config) *Manager {
-	m := &Manager{cfg: cfg, nameDelay: tunnel.NameDelay, lastTunnel: lastTunnel{url: cfg.LastTunnel}, serving: make(chan struct{})}
+	m := &Manager{
+		cfg: cfg, nameDelay: tunnel.NameDelay, lastTunnel: lastTunnel{url: cfg.LastTunnel},
+		upgrader: site.Upgrader{AllowOrigins: cfg.AllowOrigins, Log: cfg.Log}, serving: make(chan struct{}),
+	}
 	m.checker = linkcheck.New(m.announce)
 	return m
 }
@@ -108,7 +110,7 @@ func (m *Manager) apply(settings model.Reach, old *state) error {
 	}
 	next := &state{Reach: settings, discovery: old.discovery, checker: m.checker, cert: old.cert, hub: old.hub}
 	if cfg := m.tlsConfig(settings); cfg != m.tlsConfig(old.Reach) {
-		if next.cert, err = openCertificate(cfg); err != nil {
+		if next.cert, err = site.OpenCertificate(cfg); err != nil {
 			return err
 		}
 	}

@@ -58,9 +58,8 @@ func (m *Manager) acceptSocket(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, signal.ErrHostClosed.Message, http.StatusServiceUnavailable)
 		return
 	}
-	socket, err := signal.Accept(w, r, append(site.Origins(r, m.current.Load().publicURL()), m.cfg.AllowOrigins...)...)
+	socket, err := m.upgrader.Accept(w, r, m.current.Load().publicURL())
 	if err != nil {
-		m.refusedOrigins.Note(m.cfg.Log, r, err)
 		m.sockets.End(netip.Addr{})
 		return
 	}

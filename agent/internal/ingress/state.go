@@ -10,6 +10,7 @@ import (
 	"github.com/passpad/passpad/agent/internal/linkcheck"
 	"github.com/passpad/passpad/agent/internal/netscope"
 	"github.com/passpad/passpad/agent/internal/reach"
+	"github.com/passpad/passpad/agent/internal/site"
 	"github.com/passpad/passpad/agent/internal/tunnel"
 	"github.com/passpad/passpad/agent/model"
 )
@@ -20,7 +21,7 @@ type state struct {
 	discovery *reach.Discovery
 	checker   *linkcheck.Checker
 	// These are nil unless they were asked for.
-	cert   *certificate
+	cert   *site.Certificate
 	hub    *hubConn
 	tunnel *tunnel.Tunnel
 }
@@ -34,7 +35,7 @@ func (s *state) closeUnusedBy(next *state) {
 		s.tunnel.Close()
 	}
 	if s.cert != nil && s.cert != next.cert {
-		_ = s.cert.Close()
+		s.cert.Close()
 	}
 	if s.discovery != nil && s.discovery != next.discovery {
 		s.discovery.Close()

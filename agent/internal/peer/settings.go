@@ -63,7 +63,7 @@ func newConfiguration(route reach.Route) webrtc.Configuration {
 		cfg.ICETransportPolicy = webrtc.ICETransportPolicyRelay
 	}
 	for _, server := range route.Relays {
-		if slices.ContainsFunc(server.URLs, signal.TrapsParser) {
+		if slices.ContainsFunc(server.URLs, signal.CrashesPion) {
 			continue
 		}
 		cfg.ICEServers = append(cfg.ICEServers, webrtc.ICEServer{URLs: server.URLs, Username: server.Username, Credential: server.Credential})

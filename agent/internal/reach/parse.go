@@ -86,7 +86,7 @@ func ParseRelay(urls []string, secret string) (Relay, error) {
 }
 
 func parseTURN(text string) (_ *stun.URI, ok bool) {
-	if signal.TrapsParser(text) {
+	if signal.CrashesPion(text) {
 		return nil, false
 	}
 	uri, err := stun.ParseURI(text)

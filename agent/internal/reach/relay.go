@@ -1,9 +1,6 @@
 package reach
 
 import (
-	"crypto/hmac"
-	"crypto/sha1"
-	"encoding/base64"
 	"fmt"
 	"strings"
 	"time"
@@ -66,9 +63,7 @@ func (r Relay) iceServers(member string, expiry time.Time) (servers []signal.ICE
 	}
 	if turn != nil {
 		name := fmt.Sprintf("%d:%s%s", expiry.Unix(), r.Prefix, member)
-		mac := hmac.New(sha1.New, []byte(r.Secret))
-		mac.Write([]byte(name))
-		servers = append(servers, signal.ICEServer{URLs: turn, Username: name, Credential: base64.StdEncoding.EncodeToString(mac.Sum(nil))})
+		servers = append(servers, signal.ICEServer{URLs: turn, Username: name, Credential: signal.TURNPassword(r.Secret, name)})
 	}
 	return servers
 }

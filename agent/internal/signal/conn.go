@@ -99,7 +99,7 @@ func (c *Conn) deliver(ctx context.Context) error {
 		case err != nil:
 			return ErrGone
 		case len(data) > MaxMessageBytes:
-			return Malformed(fmt.Sprintf("it is over %d KB", MaxMessageBytes>>10))
+			return ErrTooLarge
 		case !budget.Allow():
 			return Malformed(fmt.Sprintf("more than %d came in a second", messagesPerSecond))
 		}

@@ -130,13 +130,6 @@ type Offer struct {
 	TCP bool `json:"tcp,omitempty"`
 }
 
-// ICEServer is a STUN or TURN server, as a browser takes it.
-type ICEServer struct {
-	URLs       []string `json:"urls"`
-	Username   string   `json:"username,omitempty"`
-	Credential string   `json:"credential,omitempty"`
-}
-
 // LateCandidate is an address that the host found after its offer had left.
 type LateCandidate struct {
 	Generation int    `json:"generation"`

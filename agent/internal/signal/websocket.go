@@ -2,6 +2,7 @@ package signal
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -11,7 +12,10 @@ import (
 // MaxMessageBytes is ten times a browser's answer.
 const MaxMessageBytes = 32 << 10
 
-// Socket carries one page's messages: a WebSocket of its own, or a share of the line to a hub.
+// ErrTooLarge refuses a message that passes [MaxMessageBytes].
+var ErrTooLarge = Malformed(fmt.Sprintf("it is over %d KB", MaxMessageBytes>>10))
+
+// Socket carries one page's messages: a WebSocket of its own, or a share of the connection to a hub.
 // One goroutine reads and one writes.
 type Socket interface {
 	// Read may cut a message short, but not to [MaxMessageBytes] or fewer.

@@ -20,7 +20,7 @@ import (
 )
 
 // manageCertificate obtains and renews the domain's certificate in the background, and has server present it.
-func manageCertificate(cfg TLSConfig, server *tls.Config) (closerFunc, error) {
+func manageCertificate(cfg TLSConfig, server *tls.Config) (stop func(), _ error) {
 	issuer, err := newIssuer(cfg)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func manageCertificate(cfg TLSConfig, server *tls.Config) (closerFunc, error) {
 	magic.Issuers = []certmagic.Issuer{certmagic.NewACMEIssuer(magic, issuer)}
 
 	ctx, cancel := context.WithCancel(context.Background())
-	stop := func() {
+	stop = func() {
 		cancel()
 		cache.Stop()
 	}

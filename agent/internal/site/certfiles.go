@@ -19,7 +19,7 @@ type certFiles struct {
 	loaded  *tls.Certificate
 }
 
-func openCertificate(cfg TLSConfig) (_ *certFiles, err error) {
+func openCertFiles(cfg TLSConfig) (_ *certFiles, err error) {
 	cfg.Key = cmp.Or(cfg.Key, cfg.Cert)
 	f := &certFiles{TLSConfig: cfg}
 	f.version = f.currentVersion()

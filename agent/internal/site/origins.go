@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 )
@@ -39,4 +40,19 @@ func originPattern(typed string) (_ string, ok bool) {
 		return strings.TrimSuffix(strings.TrimSuffix(pattern, ":80"), ":443"), true
 	}
 	return address.Scheme + "://" + pattern, true
+}
+
+var escapeGlob = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
+
+// proxyOrigins are the patterns of the pages that may open a WebSocket, beside those at the request's own Host, which
+// a proxy may have rewritten. No page can set X-Forwarded-Host on a WebSocket, so it needs no trust.
+func proxyOrigins(r *http.Request, publicURL string) (patterns []string) {
+	if public, err := url.Parse(publicURL); err == nil && public.Host != "" {
+		defaultPort := map[string]string{"http": ":80", "https": ":443"}[public.Scheme]
+		patterns = append(patterns, escapeGlob.Replace(strings.TrimSuffix(public.Host, defaultPort)))
+	}
+	if first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Host"), ","); first != "" {
+		patterns = append(patterns, escapeGlob.Replace(strings.TrimSpace(first)))
+	}
+	return patterns
 }

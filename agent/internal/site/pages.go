@@ -1,5 +1,5 @@
-// Package site is the HTTP server that a host and a hub share. It serves the guest's page, finds a client's address
-// behind a proxy, and manages the TLS certificate.
+// Package site is the HTTP server that a host and a hub share. It serves the guest's page, accepts its WebSocket,
+// finds a client's address behind a proxy, and manages the TLS certificate.
 package site
 
 import (

@@ -58,21 +58,6 @@ func parseAddress(text string) (netip.Addr, bool) {
 	return address.Unmap(), err == nil
 }
 
-var escapeGlob = strings.NewReplacer(`\`, `\\`, "[", `\[`, "*", `\*`, "?", `\?`)
-
-// Origins are the patterns of the pages that may open a WebSocket, beside those at the request's own Host, which
-// a proxy may have rewritten. No page can set X-Forwarded-Host on a WebSocket, so it needs no trust.
-func Origins(r *http.Request, publicURL string) (patterns []string) {
-	if public, err := url.Parse(publicURL); err == nil && public.Host != "" {
-		defaultPort := map[string]string{"http": ":80", "https": ":443"}[public.Scheme]
-		patterns = append(patterns, escapeGlob.Replace(strings.TrimSuffix(public.Host, defaultPort)))
-	}
-	if first, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Host"), ","); first != "" {
-		patterns = append(patterns, escapeGlob.Replace(strings.TrimSpace(first)))
-	}
-	return patterns
-}
-
 // AddressedTo reports whether a request's Host or Origin is that of the public URL.
 func AddressedTo(r *http.Request, publicURL string) bool {
 	public, err := url.Parse(publicURL)

@@ -46,13 +46,13 @@ func TestOriginsMatchThePublicAddressAsBrowsersWriteIt(t *testing.T) {
 		"https://example.org/play/": "example.org", "https://example.org:443": "example.org", "https://[2001:db8::1]:8443/": "[2001:db8::1]:8443",
 	} {
 		allows := func(origin string) bool {
-			return slices.ContainsFunc(Origins(&http.Request{}, public), func(pattern string) bool {
+			return slices.ContainsFunc(proxyOrigins(&http.Request{}, public), func(pattern string) bool {
 				matches, _ := path.Match(pattern, origin)
 				return matches
 			})
 		}
 		if !allows(origin) || allows("example.com") {
-			t.Errorf("%s gives %q", public, Origins(&http.Request{}, public))
+			t.Errorf("%s gives %q", public, proxyOrigins(&http.Request{}, public))
 		}
 	}
 }

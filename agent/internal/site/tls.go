@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"errors"
-	"io"
 	"log/slog"
 	"strings"
 )
@@ -27,36 +26,39 @@ func NormalizeDomain(typed string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(typed)), ".")
 }
 
-type closerFunc func()
-
-func (c closerFunc) Close() error {
-	c()
-	return nil
+// Certificate is a server's certificate, which is kept up to date until it is closed.
+type Certificate struct {
+	// Config presents it.
+	Config *tls.Config
+	stop   func()
 }
 
-// TLS returns a server's configuration, which is nil if neither files nor a domain are given. It does not wait for
-// an ACME order, since the authority must first reach the caller's port. A failed order is logged and retried.
-func TLS(cfg TLSConfig) (*tls.Config, io.Closer, error) {
+// OpenCertificate returns nil if neither files nor a domain are given. It does not wait for an ACME order, since the
+// authority must first reach the caller's port. A failed order is logged and retried.
+func OpenCertificate(cfg TLSConfig) (*Certificate, error) {
 	cfg.Log = cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
 	cfg.Domain = NormalizeDomain(cfg.Domain)
 	// HTTP/2 is left out: a WebSocket would need a second connection, and a second handshake.
 	server := &tls.Config{MinVersion: tls.VersionTLS12, NextProtos: []string{"http/1.1"}}
 	switch {
 	case cfg.Cert != "":
-		files, err := openCertificate(cfg)
+		files, err := openCertFiles(cfg)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		server.GetCertificate = files.current
-		return server, closerFunc(func() {}), nil
+		return &Certificate{server, func() {}}, nil
 	case cfg.Key != "":
-		return nil, nil, errors.New("--tls-key needs its certificate: add --tls-cert")
+		return nil, errors.New("--tls-key needs its certificate: add --tls-cert")
 	case cfg.Domain != "":
 		stop, err := manageCertificate(cfg, server)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		return server, stop, nil
+		return &Certificate{server, stop}, nil
 	}
-	return nil, closerFunc(func() {}), nil
+	return nil, nil
 }
+
+// Close stops the renewals.
+func (c *Certificate) Close() { c.stop() }

@@ -69,10 +69,10 @@ func serveTLS(t *testing.T, listener net.Listener, cfg TLSConfig) (logged func()
 	must(t, err)
 	t.Cleanup(func() { _ = log.Close() })
 	cfg.Log = slog.New(slog.NewTextHandler(log, nil))
-	config, closer, err := TLS(cfg)
+	certificate, err := OpenCertificate(cfg)
 	must(t, err)
-	t.Cleanup(func() { _ = closer.Close() })
-	serve(t, tls.NewListener(listener, config))
+	t.Cleanup(certificate.Close)
+	serve(t, tls.NewListener(listener, certificate.Config))
 	return func() string {
 		text, _ := os.ReadFile(log.Name())
 		return string(text)
@@ -124,7 +124,7 @@ func TestMistakesInTLSSettingsGiveAdvice(t *testing.T) {
 		"begins with https://":      {Domain: domain, Directory: "http://127.0.0.1:1/", StateDir: t.TempDir()},
 		"holds no certificate":      {Domain: domain, Directory: directory, StateDir: t.TempDir(), CA: key},
 	} {
-		if _, _, err := TLS(cfg); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := OpenCertificate(cfg); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

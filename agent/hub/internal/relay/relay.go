@@ -4,7 +4,6 @@ package relay
 import (
 	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha1" //nolint:gosec // TURN's REST credentials are defined with it
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -19,6 +18,7 @@ import (
 	"github.com/pion/turn/v5"
 
 	"github.com/passpad/passpad/agent/internal/hubwire"
+	"github.com/passpad/passpad/agent/internal/signal"
 	"github.com/passpad/passpad/agent/internal/udp"
 )
 
@@ -110,9 +110,8 @@ func (s *Server) authenticate(request *turn.RequestAttributes) (user string, key
 	if !ok || request.Method == stun.MethodAllocate && (s.cfg.Now().Unix() > expiry || !s.cfg.IsOpen(room)) {
 		return "", nil, false
 	}
-	mac := hmac.New(sha1.New, []byte(s.Secret(room)))
-	mac.Write([]byte(request.Username))
-	return request.Username, turn.GenerateAuthKey(request.Username, request.Realm, base64.StdEncoding.EncodeToString(mac.Sum(nil))), true
+	password := signal.TURNPassword(s.Secret(room), request.Username)
+	return request.Username, turn.GenerateAuthKey(request.Username, request.Realm, password), true
 }
 
 // parseUsername reads EXPIRY:ROOM.MEMBER.
