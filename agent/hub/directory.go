@@ -26,8 +26,8 @@ type registration struct {
 	occupied bool
 }
 
-func (host registration) ttl() time.Duration {
-	if host.occupied {
+func (r registration) ttl() time.Duration {
+	if r.occupied {
 		return occupiedTTL
 	}
 	return unjoinedTTL

@@ -74,9 +74,7 @@ func (h *Hub) serveGuest(ctx context.Context, socket signal.Socket, from netip.A
 		err := h.forward(ctx, g, from, address)
 		if refusal, ok := errors.AsType[*signal.Refusal](err); ok {
 			g.send(closeFrame(g.id, refusal))
-			for err = nil; err == nil; {
-				_, err = socket.Read(ctx)
-			}
+			discard(ctx, socket.Read)
 		}
 	})
 }

@@ -31,9 +31,7 @@ func (h *Hub) serveHost(ctx context.Context, conn hubwire.Conn, from netip.Addr)
 			refusal = &hubwire.Refusal{Code: "bad-frame", Message: err.Error()}
 		}
 		host.close(refusal)
-		for err = nil; err == nil; {
-			_, err = conn.Read(ctx)
-		}
+		discard(ctx, conn.Read)
 	})
 }
 

@@ -49,7 +49,7 @@ func (c *hostConn) attach(id uint64, from netip.Addr, guest endpoint) {
 	}
 }
 
-// send passes on a guest's frame.
+// send passes on a guest's frame. If there is no space for it, the socket is closed at both ends.
 func (c *hostConn) send(frame hubwire.Frame) {
 	if c.guest(frame.Guest) == nil || frame.Kind == hubwire.KindData && c.out.TryPush(frame.Bytes()) {
 		return

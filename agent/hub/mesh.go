@@ -37,7 +37,7 @@ type remoteEnd struct {
 }
 
 func (r *remoteEnd) send(frame hubwire.Frame) {
-	if r.mesh.find(frame.Guest, frame.Kind == hubwire.KindClose) != nil {
+	if r.mesh.remoteEndFor(frame) != nil {
 		r.mesh.publish(r.hub, frame)
 	}
 }
@@ -120,7 +120,7 @@ func (m *mesh) receive(hub string, message []byte) {
 			m.publish(hub, closeFrame(frame.Guest, errHostGone))
 		}
 	case hubwire.KindData, hubwire.KindClose:
-		if remote := m.find(frame.Guest, frame.Kind == hubwire.KindClose); remote != nil {
+		if remote := m.remoteEndFor(frame); remote != nil {
 			remote.local.send(frame)
 		} else if frame.Kind == hubwire.KindData {
 			m.publish(hub, closeFrame(frame.Guest, errHostGone))
@@ -145,12 +145,13 @@ func (m *mesh) addRemoteEnd(id uint64, hub string, local endpoint) *remoteEnd {
 	return m.remoteEnds[id]
 }
 
-func (m *mesh) find(id uint64, remove bool) *remoteEnd {
+// remoteEndFor returns the remote end of a frame's socket, or nil. A Close frame also removes it.
+func (m *mesh) remoteEndFor(frame hubwire.Frame) *remoteEnd {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	remote := m.remoteEnds[id]
-	if remove {
-		delete(m.remoteEnds, id)
+	remote := m.remoteEnds[frame.Guest]
+	if frame.Kind == hubwire.KindClose {
+		delete(m.remoteEnds, frame.Guest)
 	}
 	return remote
 }

@@ -32,8 +32,8 @@ type crossTraffic struct {
 	levelSent moment
 }
 
-// update reports whether cross traffic has just been detected.
-func (c *crossTraffic) update(s linkState, cuts int) bool {
+// detectCrossTraffic reports whether cross traffic has just been detected.
+func (c *crossTraffic) detectCrossTraffic(s linkState, cuts int) bool {
 	if s.clear() {
 		c.queued = false
 		c.competing = c.competing && s.lastSent-c.lastHigh < crossTrafficEnd

@@ -2,6 +2,10 @@
 // feedback, tuned for a stream that the browser does not buffer. It adds a packet-pair measure of the bottleneck's
 // speed, and it tells outages, random loss and cross traffic apart from congestion of our own.
 //
+// [Estimator.Feedback] is the whole flow. sendHistory matches a report to the packets that were sent. pathStats,
+// packetPairs and trendline make a linkState of those. rateControl then moves the estimate by that state, by
+// lossController's verdict and by prober's results.
+//
 // It does no I/O and reads no clock. Sizes are IP bytes, and rates are IP bits a second.
 package bwe
 
@@ -68,7 +72,10 @@ type Estimator struct {
 
 // New starts an estimate for a sender that wants at most this rate.
 func New(wanted int, now time.Time) *Estimator {
-	e := &Estimator{epoch: now, trend: newTrendline(), rate: rateControl{rate: startRate, drain: 1, capacityEstimate: capacityEstimate{share: 1}}, prober: newProber(), reports: reportClock{gap: firstReportGap}}
+	e := &Estimator{
+		epoch: now, trend: newTrendline(), prober: newProber(), reports: reportClock{gap: firstReportGap},
+		rate: rateControl{rate: startRate, drain: 1, capacityEstimate: capacityEstimate{share: 1}},
+	}
 	e.SetWanted(wanted)
 	return e
 }
@@ -106,15 +113,15 @@ func (e *Estimator) Feedback(report *rtcp.TransportLayerCC, now time.Time) (lost
 	}
 	e.reports.received(at)
 	markOutages(e.results)
-	for _, o := range e.results {
-		if !o.arrived {
-			e.lost = append(e.lost, uint16(o.seq))
-		} else if !o.late {
-			e.path.add(o, e.rate.rate, at)
-			e.pairs.add(o)
-			e.trend.add(o)
+	for _, packet := range e.results {
+		if !packet.arrived {
+			e.lost = append(e.lost, uint16(packet.seq))
+		} else if !packet.late {
+			e.path.add(packet, e.rate.rate, at)
+			e.pairs.add(packet)
+			e.trend.add(packet)
 		}
-		e.prober.observe(o)
+		e.prober.observe(packet)
 	}
 	state := e.path.state(e.trend.jitter)
 	state.trend, state.sending = e.trend.usage, e.history.recentRate(at)

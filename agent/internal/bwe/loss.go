@@ -60,7 +60,7 @@ type lossWindow struct {
 }
 
 // leadingLoss overestimates while there are few leading packets.
-func (t *lossWindow) leadingLoss() float64 { return (t.leading.part + 0.5) / (t.leading.whole + 1) }
+func (w *lossWindow) leadingLoss() float64 { return (w.leading.part + 0.5) / (w.leading.whole + 1) }
 
 // ewma is a ratio whose older samples weigh exponentially less.
 type ewma struct{ part, whole float64 }
@@ -104,22 +104,22 @@ func (c *lossController) update(results []packetResult, explained bool, now mome
 		c.window, c.verifying = lossWindow{from: now}, false
 		return lossResult{}
 	}
-	for _, o := range results {
-		if o.sent >= c.window.from && !o.probing && !o.inOutage {
-			c.count(o)
+	for _, packet := range results {
+		if packet.sent >= c.window.from && !packet.probing && !packet.inOutage {
+			c.count(packet)
 		}
 	}
-	t, excess, verifying := c.window, c.excess(), c.verifying
-	severe := t.lossySlices >= 3 && excess > severeLoss
-	if t.last-t.from < lossSpan && !severe || t.all.whole < minLossPackets {
+	w, excess, verifying := c.window, c.excess(), c.verifying
+	severe := w.lossySlices >= 3 && excess > severeLoss
+	if w.last-w.from < lossSpan && !severe || w.all.whole < minLossPackets {
 		return lossResult{}
 	}
-	c.window, c.verifying = lossWindow{from: t.last}, false
-	switch spread := time.Duration(t.lossySlices)*lossSlice > (t.last-t.from)/2; {
+	c.window, c.verifying = lossWindow{from: w.last}, false
+	switch spread := time.Duration(w.lossySlices)*lossSlice > (w.last-w.from)/2; {
 	case spread && excess > lossMargin:
 		c.window.from, c.verifying = now+reactionTime, true
-		return lossResult{lossSuspected, bitRate(t.bytes, t.last-t.from), t.all.share()}
-	case verifying && t.leading.part > 1 && 2*t.leadingLoss() > t.all.share():
+		return lossResult{lossSuspected, bitRate(w.bytes, w.last-w.from), w.all.share()}
+	case verifying && w.leading.part > 1 && 2*w.leadingLoss() > w.all.share():
 		return lossResult{kind: lossRandom}
 	case verifying && c.slow.share() < lossMargin/2:
 		return lossResult{kind: lossCongestive}
@@ -127,27 +127,27 @@ func (c *lossController) update(results []packetResult, explained bool, now mome
 	return lossResult{}
 }
 
-func (c *lossController) count(o packetResult) {
-	t := &c.window
+func (c *lossController) count(packet packetResult) {
+	w := &c.window
 	lost, whole := 0.0, 1.0
 	switch {
-	case o.arrived && o.missed: // it was only reordered
+	case packet.arrived && packet.missed: // it was only reordered
 		lost, whole = -1, 0
-	case o.arrived:
-		t.bytes, c.losing = t.bytes+int64(o.size), false
+	case packet.arrived:
+		w.bytes, c.losing = w.bytes+int64(packet.size), false
 	default:
 		lost = 1
-		if slice := int((o.sent-t.from)/lossSlice) + 1; slice > t.lastIn {
-			t.lossySlices, t.lastIn = t.lossySlices+1, slice
+		if slice := int((packet.sent-w.from)/lossSlice) + 1; slice > w.lastIn {
+			w.lossySlices, w.lastIn = w.lossySlices+1, slice
 		}
 		if c.bursts.whole++; !c.losing {
 			c.bursts.part, c.losing = c.bursts.part+1, true
 		}
 	}
-	t.last = max(t.last, o.sent)
-	t.all.add(lost, whole)
-	if o.leading {
-		t.leading.add(lost, whole)
+	w.last = max(w.last, packet.sent)
+	w.all.add(lost, whole)
+	if packet.leading {
+		w.leading.add(lost, whole)
 		c.fast.add(lost, whole)
 		c.slow.add(lost, whole)
 	}

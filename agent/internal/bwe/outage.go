@@ -23,11 +23,11 @@ type outageTracker struct {
 
 // add takes the time since the previous arrival and the packet's queueing delay, and reports whether the packet ends an
 // outage. Gaps whose backlog never drains in between come from a slow link, and are not outages.
-func (t *outageTracker) add(o packetResult, spacing, waited time.Duration, rate float64) bool {
+func (t *outageTracker) add(packet packetResult, spacing, waited time.Duration, rate float64) bool {
 	held, elapsed := min(spacing, waited), clamp(spacing, 0, longOutage)
 	t.down.age(elapsed, downMemory)
 	t.down.add(0, milliseconds(elapsed))
-	if held <= max(minOutage, 4*TransmitTime(o.size, rate)) {
+	if held <= max(minOutage, 4*TransmitTime(packet.size, rate)) {
 		t.backedUp = t.backedUp && waited > minOutage
 		return false
 	}
@@ -35,7 +35,7 @@ func (t *outageTracker) add(o packetResult, spacing, waited time.Duration, rate 
 	if t.backedUp {
 		return false
 	}
-	t.backedUp, t.resumed = true, o.arrival
+	t.backedUp, t.resumed = true, packet.arrival
 	return true
 }
 

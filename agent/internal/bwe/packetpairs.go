@@ -29,14 +29,14 @@ type packetPairs struct {
 	last  packetResult
 }
 
-func (m *packetPairs) add(o packetResult) {
-	if m.last.size > 0 && o.sent-m.last.sent < backToBack {
-		m.pairs.Push(pair{o.arrival, o.size, clamp(o.arrival-m.last.arrival, 0, pairMemory)})
+func (m *packetPairs) add(packet packetResult) {
+	if m.last.size > 0 && packet.sent-m.last.sent < backToBack {
+		m.pairs.Push(pair{packet.arrival, packet.size, clamp(packet.arrival-m.last.arrival, 0, pairMemory)})
 	}
-	for m.pairs.Len() > maxPairs || m.pairs.Len() > 0 && (o.arrival-m.pairs.At(0).arrival).Abs() > pairMemory {
+	for m.pairs.Len() > maxPairs || m.pairs.Len() > 0 && (packet.arrival-m.pairs.At(0).arrival).Abs() > pairMemory {
 		m.pairs.Pop()
 	}
-	m.last = o
+	m.last = packet
 }
 
 // over returns the speed in the latest span, or 0 if it is not known. One outage in the span does not count.

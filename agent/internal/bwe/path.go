@@ -79,15 +79,15 @@ type pathStats struct {
 	latest           time.Duration // the newest packet's queueing delay
 }
 
-func (p *pathStats) add(o packetResult, rate float64, now moment) {
-	delay := o.arrival - o.sent
-	p.lastTrip = now - o.sent
+func (p *pathStats) add(packet packetResult, rate float64, now moment) {
+	delay := packet.arrival - packet.sent
+	p.lastTrip = now - packet.sent
 	if p.least.Len() > 0 && delay-p.base > p.lastTrip+standingSpan {
 		p.resetBase() // a queue longer than the round trip: the guest's clock has jumped
 	}
-	if p.least.Len() == 0 || o.sent-p.bucket >= baseBucket {
+	if p.least.Len() == 0 || packet.sent-p.bucket >= baseBucket {
 		p.least.Push(delay)
-		p.bucket = o.sent
+		p.bucket = packet.sent
 		if p.least.Len() > baseBuckets {
 			p.least.Pop()
 		}
@@ -99,11 +99,11 @@ func (p *pathStats) add(o packetResult, rate float64, now moment) {
 	*p.least.Last(), p.base = min(*p.least.Last(), delay), min(p.base, delay)
 
 	p.latest = delay - p.base
-	if p.recent.Len() > 0 && p.outages.add(o, o.arrival-p.recent.Last().arrival, p.latest, rate) {
+	if p.recent.Len() > 0 && p.outages.add(packet, packet.arrival-p.recent.Last().arrival, p.latest, rate) {
 		p.recent.Clear()
 	}
-	p.recent.Push(o)
-	for p.recent.Len() > maxSamples || p.recent.Len() > minSamples && (o.arrival-p.recent.At(0).arrival).Abs() > standingSpan {
+	p.recent.Push(packet)
+	for p.recent.Len() > maxSamples || p.recent.Len() > minSamples && (packet.arrival-p.recent.At(0).arrival).Abs() > standingSpan {
 		p.recent.Pop()
 	}
 }
@@ -123,8 +123,8 @@ func (p *pathStats) state(jitter time.Duration) linkState {
 	first, last := p.recent.At(0), p.recent.Last()
 	least, bytes := first.arrival-first.sent, int64(0)
 	for i := 1; i < p.recent.Len(); i++ {
-		o := p.recent.At(i)
-		least, bytes = min(least, o.arrival-o.sent), bytes+int64(o.size)
+		packet := p.recent.At(i)
+		least, bytes = min(least, packet.arrival-packet.sent), bytes+int64(packet.size)
 	}
 	queue := max(0, least-p.base)
 	state.falling, p.queue = queue < p.queue-time.Millisecond, queue

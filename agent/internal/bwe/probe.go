@@ -70,17 +70,17 @@ func (p *prober) sent(size int, seq int64, now moment) bool {
 	return true
 }
 
-func (p *prober) observe(o packetResult) {
+func (p *prober) observe(packet packetResult) {
 	c := &p.cluster
-	if !o.probing || !o.arrived || c.packets == 0 || o.seq < c.firstSeq {
+	if !packet.probing || !packet.arrived || c.packets == 0 || packet.seq < c.firstSeq {
 		return
 	}
 	if c.arrivals++; c.arrivals == 1 {
-		c.firstArrival, c.lastArrival = o.arrival, o.arrival
+		c.firstArrival, c.lastArrival = packet.arrival, packet.arrival
 		return
 	}
-	c.arrivedBytes += int64(o.size)
-	c.firstArrival, c.lastArrival = min(c.firstArrival, o.arrival), max(c.lastArrival, o.arrival)
+	c.arrivedBytes += int64(packet.size)
+	c.firstArrival, c.lastArrival = min(c.firstArrival, packet.arrival), max(c.lastArrival, packet.arrival)
 }
 
 // conclude applies a cluster's result once all of it is reported, and probes again at once if there may be more

@@ -72,7 +72,7 @@ func (r *rateControl) followDelay(s linkState, now moment) {
 	if s.settling || s.sending < idleShare*r.rate && s.offered < idleShare*r.rate && s.delivered > backOff*s.offered {
 		return // a still screen says nothing about the link
 	}
-	if r.update(s, r.cuts) {
+	if r.detectCrossTraffic(s, r.cuts) {
 		r.set(max(r.rate, minShare*r.ownSpeed()))
 	}
 	switch {

@@ -60,22 +60,22 @@ type trendline struct {
 
 func newTrendline() trendline { return trendline{threshold: startThreshold} }
 
-func (t *trendline) add(o packetResult) {
-	if t.groups > 0 && t.current.takes(o) {
-		t.current.lastSent, t.current.lastArrival = o.sent, max(t.current.lastArrival, o.arrival)
+func (t *trendline) add(packet packetResult) {
+	if t.groups > 0 && t.current.takes(packet) {
+		t.current.lastSent, t.current.lastArrival = packet.sent, max(t.current.lastArrival, packet.arrival)
 		return
 	}
 	if t.groups > 1 {
 		t.compare(t.previous, t.current)
 	}
-	t.previous, t.current = t.current, group{firstSent: o.sent, lastSent: o.sent, firstArrival: o.arrival, lastArrival: o.arrival}
+	t.previous, t.current = t.current, group{firstSent: packet.sent, lastSent: packet.sent, firstArrival: packet.arrival, lastArrival: packet.arrival}
 	t.groups++
 }
 
-func (g group) takes(o packetResult) bool {
-	gap := o.arrival - g.lastArrival
-	caughtUp := gap <= groupSpan && gap < o.sent-g.lastSent && o.arrival-g.firstArrival < maxBurst
-	return o.sent-g.firstSent <= groupSpan || caughtUp
+func (g group) takes(packet packetResult) bool {
+	gap := packet.arrival - g.lastArrival
+	caughtUp := gap <= groupSpan && gap < packet.sent-g.lastSent && packet.arrival-g.firstArrival < maxBurst
+	return packet.sent-g.firstSent <= groupSpan || caughtUp
 }
 
 func (t *trendline) compare(before, g group) {

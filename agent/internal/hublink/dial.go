@@ -70,7 +70,7 @@ func (l *Link) explainDial(response *http.Response, err error) error {
 func (l *Link) explainLoss(err error) error {
 	refusal, ok := errors.AsType[*hubwire.Refusal](err)
 	if !ok {
-		return fmt.Errorf("the line to the hub at %s broke; dialling again", l.hub)
+		return fmt.Errorf("the connection to the hub at %s broke; dialling again", l.hub)
 	}
 	// The hub is not trusted, and this text goes to a terminal.
 	printable := strings.Map(func(r rune) rune {

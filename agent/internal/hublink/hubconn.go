@@ -51,7 +51,7 @@ func (c *hubConn) run(ctx, attempt context.Context) error {
 	for {
 		frame, err := c.wire.Read(connCtx)
 		if err == nil && frame.Kind == hubwire.KindRefusal {
-			_, err = hubwire.Decode[hubwire.Welcome](frame)
+			_, err = hubwire.Decode[hubwire.Welcome](frame) // as any type, a refusal decodes to an error
 		}
 		if err != nil {
 			return c.link.explainLoss(err)

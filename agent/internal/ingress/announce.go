@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/passpad/passpad/agent/internal/events"
 	"github.com/passpad/passpad/agent/model"
 )
 
@@ -32,36 +33,43 @@ func (m *Manager) AnnounceReady(ready model.ReadyEvent) {
 	m.announce()
 }
 
-// announce follows each change of the address, and in what the hub, the tunnel, the router, the STUN server or a try of the links says. It posts what is new.
+// announce is called whenever the links or the findings may have changed. It passes the news to the parts that depend on
+// it, and posts what is new as events.
 func (m *Manager) announce() {
-	told := &m.announcer
-	told.mu.Lock()
-	defer told.mu.Unlock()
+	m.announcer.mu.Lock()
+	defer m.announcer.mu.Unlock()
 	if now := m.current.Load(); now != nil {
-		now.discovery.UseRelaySTUN(now.hub.relay())
-		base := now.base()
-		m.cfg.OnBaseURL(base.url)
-		m.checker.SetTarget(base.target)
-		if base.isWorkingTunnel() && m.lastTunnel.note(base.url) {
-			m.cfg.OnTunnel(base.url)
-		}
+		m.propagate(now)
 	}
-	if told.links == (model.Links{}) {
-		return
+	if m.announcer.links != (model.Links{}) {
+		m.announcer.postChanges(m.cfg.Events, m.Report())
 	}
-	now := m.Report()
-	if now.Links != told.links {
-		m.cfg.Events.Post(model.LinksEvent{Links: now.Links})
+}
+
+func (m *Manager) propagate(now *state) {
+	now.discovery.UseRelaySTUN(now.hub.relay())
+	base := now.base()
+	m.cfg.OnBaseURL(base.url)
+	m.checker.SetTarget(base.target)
+	if base.isWorkingTunnel() && m.lastTunnel.note(base.url) {
+		m.cfg.OnTunnel(base.url)
+	}
+}
+
+// postChanges needs the lock. A step that has no finding any more is posted as OK, with no text.
+func (a *announcer) postChanges(bus *events.Bus, now model.ReachReport) {
+	if now.Links != a.links {
+		bus.Post(model.LinksEvent{Links: now.Links})
 	}
 	for _, finding := range now.Findings {
-		if !slices.Contains(told.findings, finding) {
-			m.cfg.Events.Post(model.ReachEvent{Finding: finding})
+		if !slices.Contains(a.findings, finding) {
+			bus.Post(model.ReachEvent{Finding: finding})
 		}
 	}
-	for _, old := range told.findings {
+	for _, old := range a.findings {
 		if !slices.ContainsFunc(now.Findings, func(f model.Finding) bool { return f.Step == old.Step }) {
-			m.cfg.Events.Post(model.ReachEvent{Finding: model.Finding{Step: old.Step, OK: true}})
+			bus.Post(model.ReachEvent{Finding: model.Finding{Step: old.Step, OK: true}})
 		}
 	}
-	told.links, told.findings = now.Links, now.Findings
+	a.links, a.findings = now.Links, now.Findings
 }

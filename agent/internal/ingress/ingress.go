@@ -1,5 +1,8 @@
 // Package ingress is how guests reach the host. It keeps the internet settings in force, makes the links from them,
 // and hands over each guest's WebSocket, whether that comes straight to the port or through a hub.
+//
+// Each set of settings becomes a state, which owns the discovery, certificate, hub link and tunnel that they need.
+// The links and findings are worked out from that state on demand. Each of its parts calls announce when it has news.
 package ingress
 
 import (

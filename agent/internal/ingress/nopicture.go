@@ -91,18 +91,18 @@ func (p *pictureless) findings(s *state) []model.Finding {
 		names[i] = cmp.Or(player.name, "A friend")
 	}
 	found, from := s.discovery.Result(), players[len(players)-1].from
-	ways := gamePaths{nearby: from.IsValid() && netscope.Private(from), relay: s.hasRelay(), forwarded: found.Forwarded(), stun: found.SeenBySTUN(), sought: s.Internet}
+	ways := videoPaths{nearby: from.IsValid() && netscope.Private(from), relay: s.hasRelay(), forwarded: found.Forwarded(), stun: found.SeenBySTUN(), sought: s.Internet}
 	return []model.Finding{{Step: "picture", Text: fmt.Sprintf("%s opened the link, but got no picture. %s", strings.Join(names, " and "), ways.cure())}}
 }
 
-// gamePaths are the ways that the video could have taken to a player.
-type gamePaths struct {
+// videoPaths are the ways that the video could have taken to a player.
+type videoPaths struct {
 	nearby, relay, forwarded, stun bool
 	// sought says that the router and STUN have both been asked.
 	sought bool
 }
 
-func (g gamePaths) cure() string {
+func (g videoPaths) cure() string {
 	switch {
 	case g.relay:
 		return "Not even the relay got through. Check that it runs and that its secret is right, or ask them to try another network."

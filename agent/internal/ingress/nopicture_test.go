@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheCureForNoPictureFitsTheWaysThatWereTried(t *testing.T) {
-	for ways, want := range map[gamePaths]string{
+	for ways, want := range map[videoPaths]string{
 		{}:                         "Press Invite over the internet",
 		{sought: true}:             "cannot find its public address",
 		{sought: true, stun: true}: "allow no direct connection",

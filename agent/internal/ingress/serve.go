@@ -15,8 +15,8 @@ import (
 // Handler serves one page's socket, and closes it. ctx ends when the host stops.
 type Handler func(ctx context.Context, socket signal.Socket, caller Caller)
 
-// Serve serves the guests' pages, with and without TLS, until ctx ends, and meanwhile follows the machine's addresses and tries the links.
-// It gives each socket to handler, on a goroutine that [Manager.Close] waits for.
+// Serve serves the guests' pages, with and without TLS, until ctx ends. Meanwhile it follows the machine's addresses
+// and tries the links. It gives each socket to handler, on a goroutine that [Manager.Close] waits for.
 func (m *Manager) Serve(ctx context.Context, handler Handler) error {
 	servers, ctx := errgroup.WithContext(ctx)
 	m.serveCtx, m.handler = ctx, handler

@@ -17,24 +17,7 @@ const roomField = "{room}"
 
 // Check returns the settings as they will be used. Its errors name the flags of passpad host.
 func Check(a model.Audience) (model.Audience, error) {
-	var problems []error
-	for flag, address := range map[string]*string{"--whip": &a.WHIP, "--whep": &a.WHEP, "--livekit": &a.LiveKit} {
-		if *address = strings.TrimSpace(*address); *address == "" {
-			continue
-		}
-		parsed, err := url.Parse(*address)
-		if err == nil && flag == "--livekit" {
-			parsed.Scheme, parsed.Path = strings.Replace(parsed.Scheme, "ws", "http", 1), strings.TrimRight(parsed.Path, "/")
-		}
-		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-			problems = append(problems, fmt.Errorf("%s needs a URL that starts with http:// or https://", flag))
-			continue
-		}
-		if flag != "--whip" && parsed.User != nil {
-			problems = append(problems, fmt.Errorf("%s goes to every viewer, so it cannot hold a name or password. Take that out", flag))
-		}
-		*address = strings.ReplaceAll(parsed.String(), url.PathEscape(roomField), roomField)
-	}
+	problems := []error{checkURL("--whip", &a.WHIP), checkURL("--whep", &a.WHEP), checkURL("--livekit", &a.LiveKit)}
 	a.WHIPToken, a.LiveKitKey, a.LiveKitSecret = strings.TrimSpace(a.WHIPToken), strings.TrimSpace(a.LiveKitKey), strings.TrimSpace(a.LiveKitSecret)
 	a.Bitrate, a.Direct = settings.AudienceBitrate.OrDefault(a.Bitrate), max(0, settings.DirectWatchers.OrDefault(a.Direct))
 	if a.KeyframeInterval == 0 && a.WHIP != "" && a.WHEP == "" {
@@ -57,6 +40,25 @@ func Check(a model.Audience) (model.Audience, error) {
 		problems = append(problems, fmt.Errorf("--direct-watchers can be %d at most. For more, use an SFU", room.MaxGuests))
 	}
 	return a, errors.Join(problems...)
+}
+
+// checkURL also rewrites an address as it will be used. No error quotes it: it may hold a password.
+func checkURL(flag string, address *string) error {
+	if *address = strings.TrimSpace(*address); *address == "" {
+		return nil
+	}
+	parsed, err := url.Parse(*address)
+	if err == nil && flag == "--livekit" {
+		parsed.Scheme, parsed.Path = strings.Replace(parsed.Scheme, "ws", "http", 1), strings.TrimRight(parsed.Path, "/")
+	}
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return fmt.Errorf("%s needs a URL that starts with http:// or https://", flag)
+	}
+	*address = strings.ReplaceAll(parsed.String(), url.PathEscape(roomField), roomField)
+	if flag != "--whip" && parsed.User != nil {
+		return fmt.Errorf("%s goes to every viewer, so it cannot hold a name or password. Take that out", flag)
+	}
+	return nil
 }
 
 func liveKitOf(a model.Audience, stream string) liveKit {

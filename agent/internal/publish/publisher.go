@@ -43,11 +43,11 @@ type publisher struct {
 
 	mu     sync.Mutex
 	target target
-	leave  context.CancelFunc // ends the upload to target
+	cancel context.CancelFunc // ends the upload to target
 }
 
 func newPublisher(cfg Config, to target, onChange func(error)) *publisher {
-	return &publisher{cfg: cfg, onChange: onChange, target: to, leave: func() {}, lastReported: "nothing"}
+	return &publisher{cfg: cfg, onChange: onChange, target: to, cancel: func() {}, lastReported: "nothing"}
 }
 
 // move ends the upload, and starts one to another target. It does not block.
@@ -55,23 +55,23 @@ func (p *publisher) move(to target) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.target = to
-	p.leave()
+	p.cancel()
 }
 
 // run publishes until ctx ends.
 func (p *publisher) run(ctx context.Context) {
 	for ctx.Err() == nil {
-		stay, leave := context.WithCancel(ctx)
+		uploading, cancel := context.WithCancel(ctx)
 		p.mu.Lock()
 		endpoint := newWHIP(p.target)
-		p.leave = leave
+		p.cancel = cancel
 		p.mu.Unlock()
-		p.persist(stay, endpoint)
-		leave()
+		p.keepUploading(uploading, endpoint)
+		cancel()
 	}
 }
 
-func (p *publisher) persist(ctx context.Context, endpoint whip) {
+func (p *publisher) keepUploading(ctx context.Context, endpoint whip) {
 	for wait := firstRetry; ; wait = wake.Backoff(wait, firstRetry, longestRetry) {
 		began := time.Now()
 		connected, err := p.upload(ctx, endpoint)

@@ -1,4 +1,7 @@
 // Package publish sends the stream to an SFU by WHIP, and says how viewers fetch it from there.
+//
+// [SFU.Run] owns the one upload, and starts it again whenever it fails. With LiveKit it also renews viewers' tokens, and
+// disconnects those who are no longer guests.
 package publish
 
 import (
@@ -41,7 +44,7 @@ type SFU struct {
 	cfg       Config
 	publisher *publisher // nil without an SFU
 	upload    atomic.Pointer[model.Upload]
-	// expelled is nudged when a guest is.
+	// expelled starts a review of the viewers early.
 	expelled chan struct{}
 
 	mu sync.Mutex

@@ -80,7 +80,7 @@ func (d *Discovery) poll(ctx context.Context, every time.Duration, query func(co
 	d.workers.Go(func() {
 		defer finish()
 		defer answered()
-		for here, moved, wait := d.port.stay.Load(), false, min(firstRetry, every); ; {
+		for here, moved, wait := d.port.current.Load(), false, min(firstRetry, every); ; {
 			answer, err := query(ctx)
 			if ctx.Err() != nil {
 				return
@@ -98,8 +98,8 @@ func (d *Discovery) poll(ctx context.Context, every time.Duration, query func(co
 			select {
 			case <-ctx.Done():
 				return
-			case <-here.ended:
-				here, moved, wait = d.port.stay.Load(), true, min(firstRetry, every)
+			case <-here.moved:
+				here, moved, wait = d.port.current.Load(), true, min(firstRetry, every)
 			case <-time.After(wait):
 				moved, wait = false, wake.Backoff(wait, firstRetry, every)
 			}
@@ -123,13 +123,13 @@ func (d *Discovery) UseRelaySTUN(relay Relay) {
 
 // pollRelaySTUN reports no failure, since the streamer did not ask for STUN and the relay still works.
 func (d *Discovery) pollRelaySTUN(ctx context.Context, every time.Duration) {
-	for here := d.port.stay.Load(); ; {
+	for here := d.port.current.Load(); ; {
 		moved := false
 		select {
 		case <-ctx.Done():
 			return
-		case <-here.ended:
-			here, moved = d.port.stay.Load(), true
+		case <-here.moved:
+			here, moved = d.port.current.Load(), true
 		case <-d.relayChanged:
 		case <-time.After(every):
 		}

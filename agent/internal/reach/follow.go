@@ -18,15 +18,15 @@ type location struct {
 	ip, source netip.Addr
 }
 
-// stay is the time at one location.
-type stay struct {
+// attachment is a location for as long as the machine is there.
+type attachment struct {
 	location
-	// ended is closed once the machine has moved.
-	ended chan struct{}
+	// moved is closed once it has left.
+	moved chan struct{}
 }
 
 // Address is the one that guests are most likely to reach.
-func (p *Port) Address() netip.AddrPort { return netip.AddrPortFrom(p.stay.Load().ip, p.udp.number) }
+func (p *Port) Address() netip.AddrPort { return netip.AddrPortFrom(p.current.Load().ip, p.udp.number) }
 
 // Follow keeps the port's sockets and address in step with the machine's network, until ctx ends.
 // It calls moved after the address or the default route has changed.
@@ -42,10 +42,10 @@ func (p *Port) Follow(ctx context.Context, moved func()) {
 // follow moves only when two scans in a row agree, so that links skip the states that a network passes through as it comes up.
 func (p *Port) follow(last *location, now time.Time) (moved bool) {
 	found, _ := p.scan(now) // an address whose UDP port is taken still has TCP, and the next scan tries again
-	old := p.stay.Load()
+	old := p.current.Load()
 	if moved = found.ip.IsValid() && found == *last && found != old.location; moved {
-		p.stay.Store(&stay{found, make(chan struct{})})
-		close(old.ended)
+		p.current.Store(&attachment{found, make(chan struct{})})
+		close(old.moved)
 	}
 	*last = found
 	return moved

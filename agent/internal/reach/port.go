@@ -39,7 +39,7 @@ type Port struct {
 	byNetwork *netlimit.Listener
 	// onlyIP is the one that the listen address names, if it names one.
 	onlyIP netip.Addr
-	stay   atomic.Pointer[stay]
+	current atomic.Pointer[attachment]
 }
 
 // Open binds an address such as ":47800". With an IP, only that IP is offered to guests.
@@ -69,13 +69,13 @@ func open(want *net.TCPAddr, logs logging.LoggerFactory) (*Port, error) {
 	if ip := want.AddrPort().Addr().Unmap(); !ip.IsUnspecified() {
 		p.onlyIP = ip
 	}
-	p.stay.Store(&stay{})
+	p.current.Store(&attachment{})
 	found, err := p.scan(time.Now())
 	if err != nil {
 		p.udp.close()
 		return nil, errors.Join(err, listener.Close())
 	}
-	p.stay.Store(&stay{found, make(chan struct{})})
+	p.current.Store(&attachment{found, make(chan struct{})})
 	var iceTCP net.Listener
 	var connections int
 	connections, p.MaxWatchers = connectionLimits(descriptorLimit())

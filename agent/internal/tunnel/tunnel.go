@@ -23,8 +23,8 @@ const (
 	pollInterval = 500 * time.Millisecond
 	// connectTime is how long cloudflared may take to connect before the streamer is told.
 	connectTime = 20 * time.Second
-	// patience is how long a tunnel may be of no use before it is replaced. It is long, since that changes the links.
-	patience = 3 * time.Minute
+	// replaceAfter is how long a tunnel may be of no use before it is replaced. It is long, since that changes the links.
+	replaceAfter = 3 * time.Minute
 	// Cloudflare limits how often one address may ask for a tunnel.
 	firstRetry, maxRetry = 2 * time.Second, time.Minute
 )
@@ -141,7 +141,7 @@ func (t *Tunnel) follow(ctx context.Context, c connector) (worked bool, _ error)
 	var url string
 	var named time.Time
 	began, connected := time.Now(), false
-	for useful := began; time.Since(useful) < patience; {
+	for useful := began; time.Since(useful) < replaceAfter; {
 		if url == "" {
 			url = c.URL(ctx)
 			named = time.Now()

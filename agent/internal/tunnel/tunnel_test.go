@@ -138,12 +138,12 @@ func TestATunnelThatNeverComesUpSaysWhyAndIsReplaced(t *testing.T) {
 			tunnel := w.open()
 			defer tunnel.Close()
 			if w.edge {
-				pass(patience)
+				pass(replaceAfter)
 			} else {
 				pass(connectTime)
 			}
 			expect(t, tunnel, "in the end", Status{Err: cause})
-			if pass(patience - 10*time.Second); w.started() != 2 {
+			if pass(replaceAfter - 10*time.Second); w.started() != 2 {
 				t.Errorf("under %q it was started %d times", cause, w.started())
 			}
 		})

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/passpad/passpad/agent/internal/linkcheck"
 	"github.com/passpad/passpad/agent/internal/netscope"
@@ -20,21 +19,21 @@ type linkBase struct {
 	target linkcheck.Target
 }
 
-func (b linkBase) in(state model.LinkState, format string, values ...any) linkBase {
+func (b linkBase) with(state model.LinkState, format string, values ...any) linkBase {
 	b.status.State, b.status.Text = state, fmt.Sprintf(format, values...)
 	return b
 }
 
-// trying sets the target, and the state by its last try. failure is a sentence with a %v for the cause.
-func (b linkBase) trying(checker *linkcheck.Checker, target linkcheck.Target, failure string) linkBase {
+// checked sets the target, and the state by its last try. failure is a sentence with a %v for the cause.
+func (b linkBase) checked(checker *linkcheck.Checker, target linkcheck.Target, failure string) linkBase {
 	b.target = target
 	switch result := checker.Result(target.URL); {
 	case result.Works:
-		return b.in(model.LinkWorking, "The link works: passpad has fetched its page through it.")
+		return b.with(model.LinkWorking, "The link works: passpad has fetched its page through it.")
 	case result.Err != nil:
-		return b.in(model.LinkFailing, failure, result.Err)
+		return b.with(model.LinkFailing, failure, result.Err)
 	}
-	return b.in(model.LinkStarting, "Trying the link.")
+	return b.with(model.LinkStarting, "Trying the link.")
 }
 
 func (b linkBase) isWorkingTunnel() bool {
@@ -59,9 +58,9 @@ func (s *state) base() linkBase {
 func (s *state) hubBase() linkBase {
 	b := linkBase{url: s.hub.URL(), status: model.LinkStatus{Via: model.ViaHub}}
 	if s.hub.Err() != nil {
-		return b.in(model.LinkFailing, "The link does not work until the hub takes this PC. Check the hub's address and key.")
+		return b.with(model.LinkFailing, "The link does not work until the hub takes this PC. Check the hub's address and key.")
 	}
-	return b.trying(s.checker, linkcheck.Target{URL: b.url, Hub: true}, "The hub's page does not open: %v. Check the hub's address.")
+	return b.checked(s.checker, linkcheck.Target{URL: b.url, Hub: true}, "The hub's page does not open: %v. Check the hub's address.")
 }
 
 func (s *state) publicBase() linkBase {
@@ -70,7 +69,7 @@ func (s *state) publicBase() linkBase {
 	if tunnel.IsQuick(b.url) { // the streamer may have only just started it
 		target.Delay = tunnel.NameDelay
 	}
-	return b.trying(s.checker, target, "The link does not open from this PC: %v. Check the address, and that your tunnel or proxy runs.")
+	return b.checked(s.checker, target, "The link does not open from this PC: %v. Check the address, and that your tunnel or proxy runs.")
 }
 
 // tunnelBase keeps the links to this network whenever the tunnel does not work. The router's address is not used
@@ -79,11 +78,11 @@ func (s *state) tunnelBase(status tunnel.Status) linkBase {
 	b := linkBase{url: s.localURL(), status: model.LinkStatus{Via: model.ViaTunnel}}
 	switch {
 	case status.Err != nil:
-		return b.in(model.LinkFailing, "There is no internet link: %v.", status.Err)
+		return b.with(model.LinkFailing, "There is no internet link: %v.", status.Err)
 	case status.URL == "":
-		return b.in(model.LinkStarting, "Making the link. That takes about half a minute.")
+		return b.with(model.LinkStarting, "Making the link. That takes about half a minute.")
 	}
-	b = b.trying(s.checker, linkcheck.Target{URL: status.URL}, "The tunnel's link does not open: %v. passpad keeps trying.")
+	b = b.checked(s.checker, linkcheck.Target{URL: status.URL}, "The tunnel's link does not open: %v. passpad keeps trying.")
 	if b.status.State == model.LinkWorking {
 		b.url = status.URL
 	}
@@ -98,20 +97,20 @@ func (s *state) directBase() linkBase {
 	switch {
 	case netscope.OnInternet(b.url):
 		if s.Internet {
-			b = b.trying(s.checker, linkcheck.Target{URL: b.url}, "%v")
+			b = b.checked(s.checker, linkcheck.Target{URL: b.url}, "%v")
 		}
 		if b.status.State != model.LinkWorking {
-			b = b.in(model.LinkUntested, "This link may work, but this PC cannot confirm it. Open it on a phone with Wi-Fi off.")
+			b = b.with(model.LinkUntested, "This link may work, but this PC cannot confirm it. Open it on a phone with Wi-Fi off.")
 		}
 		return b
 	case !s.Internet && !s.UPnP:
 		return linkBase{url: b.url, status: model.LinkStatus{State: model.LinkOff}}
 	case !slices.ContainsFunc(found, func(f model.Finding) bool { return f.Step == "upnp" }):
-		return b.in(model.LinkStarting, "Asking the router.")
+		return b.with(model.LinkStarting, "Asking the router.")
 	case s.tunnel != nil:
-		return b.in(model.LinkFailing, "There is no internet link: the router opens no way in, and cloudflared is not installed.")
+		return b.with(model.LinkFailing, "There is no internet link: the router opens no way in, and cloudflared is not installed.")
 	}
-	return b.in(model.LinkFailing, "There is no internet link: the router opens no way in.")
+	return b.with(model.LinkFailing, "There is no internet link: the router opens no way in.")
 }
 
 // scope goes by the address alone, unless the streamer has left it to passpad to find a way that can be tried.
@@ -124,19 +123,4 @@ func (s *state) scope(b linkBase) model.LinkScope {
 		return model.ScopeInternet
 	}
 	return model.ScopeLocal
-}
-
-// linkFindings leave out a way that was neither tried nor sought.
-func (s *state) linkFindings(status model.LinkStatus) (all []model.Finding) {
-	if s.Internet || s.hub != nil || s.PublicURL != "" {
-		all = append(all, model.Finding{Step: "link", OK: status.State != model.LinkFailing, Text: status.Text})
-	}
-	if s.tunnel == nil || status.Via == model.ViaTunnel {
-		return all
-	}
-	if how := tunnel.Installation(); how != nil {
-		text := strings.TrimSpace("A link with HTTPS needs the program cloudflared. " + how.Text + " " + how.URL)
-		all = append(all, model.Finding{Step: "cloudflared", Text: text})
-	}
-	return all
 }
