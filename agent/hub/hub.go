@@ -30,7 +30,7 @@ type Hub struct {
 	cfg         Config
 	hostKeys    []hubwire.HostKey
 	certificate *site.Certificate // nil without TLS
-	upgrader site.Upgrader
+	upgrader    site.Upgrader
 	port        *port
 	relay       *relay.Server
 	rooms       *directory
@@ -52,9 +52,9 @@ func Listen(cfg Config) (_ *Hub, err error) {
 	h := &Hub{
 		hostKeys: cfg.hostKeys(), rooms: newDirectory(cfg.MaxRooms), sockets: netlimit.Sockets{PerNetwork: maxConnsPerNetwork},
 		upgrader: site.Upgrader{AllowOrigins: cfg.AllowOrigins, Log: cfg.Log},
-		claims:  netlimit.Limiter{Burst: 2 * maxRoomsPerNetwork, Every: 2 * time.Second},
-		joins:   netlimit.Limiter{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
-		guesses: netlimit.Limiter{Burst: 20, Every: time.Second},
+		claims:   netlimit.Limiter{Burst: 2 * maxRoomsPerNetwork, Every: 2 * time.Second},
+		joins:    netlimit.Limiter{Burst: 2 * room.MaxGuests, Every: time.Second / 4},
+		guesses:  netlimit.Limiter{Burst: 20, Every: time.Second},
 	}
 	cfg.HostKeys = nil
 	h.cfg = cfg

@@ -38,7 +38,7 @@ type Port struct {
 	tcp       tcpMux
 	byNetwork *netlimit.Listener
 	// onlyIP is the one that the listen address names, if it names one.
-	onlyIP netip.Addr
+	onlyIP  netip.Addr
 	current atomic.Pointer[attachment]
 }
 

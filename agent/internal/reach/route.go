@@ -49,7 +49,9 @@ type Guest struct {
 }
 
 // nearby reports whether the guest connected directly from a private network, where a relay would only add delay.
-func (g Guest) nearby() bool { return g.Dialled.IsValid() && g.From.IsValid() && netscope.Private(g.From) }
+func (g Guest) nearby() bool {
+	return g.Dialled.IsValid() && g.From.IsValid() && netscope.Private(g.From)
+}
 
 // Route chooses the route for one generation of a guest's peer connection. It never blocks.
 func (p *Port) Route(result Result, relays []Relay, guest Guest, now time.Time) Route {
