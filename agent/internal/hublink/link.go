@@ -26,7 +26,11 @@ const (
 	maxRetry   = 4 * time.Second
 )
 
-var errDialling = errors.New("the hub has not answered yet")
+var (
+	errDialling = errors.New("the hub has not answered yet")
+	// errURL does not quote the URL, which may hold a password.
+	errURL = errors.New("--hub is not a hub's address; write that of its page, as in https://hub.example.org, with no user or password")
+)
 
 // Config says which hub to dial, and as whom.
 type Config struct {
@@ -82,7 +86,7 @@ func parseURL(typed string) (*url.URL, error) {
 		hub.Scheme = "http" + hub.Scheme[len("ws"):]
 	}
 	if err != nil || hub.Hostname() == "" || hub.User != nil || hub.Scheme != "http" && hub.Scheme != "https" {
-		return nil, fmt.Errorf("%q is not a hub's address; write that of its page, as in https://hub.example.org", typed)
+		return nil, errURL
 	}
 	return &url.URL{Scheme: hub.Scheme, Host: strings.ToLower(hub.Host), Path: "/" + strings.Trim(hub.Path, "/")}, nil
 }

@@ -18,8 +18,8 @@ func TestTypedURLs(t *testing.T) {
 		if (err != nil) != (want == "") || err == nil && link.URL() != want+string(link.address)+"/" {
 			t.Errorf("%q gave %v, %v", typed, link, err)
 		}
-		if err != nil && !strings.Contains(err.Error(), "https://hub.example.org") {
-			t.Errorf("%q has no example", err)
+		if err != nil && (!strings.Contains(err.Error(), "https://hub.example.org") || strings.Contains(err.Error(), "secret")) {
+			t.Errorf("%q has no example, or repeats a password", err)
 		}
 	}
 }

@@ -5,12 +5,13 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+
+	"github.com/passpad/passpad/agent/internal/netscope"
 )
 
-// nonPublic lists ranges that the standard library takes for public, but that may lead into the hub's own network.
+// nonPublic lists ranges that [netscope.Public] takes for public, but that may lead into the hub's own network.
 var nonPublic = []netip.Prefix{
 	netip.MustParsePrefix("0.0.0.0/8"),
-	netip.MustParsePrefix("100.64.0.0/10"), // carrier NAT, and overlay networks
 	netip.MustParsePrefix("192.0.0.0/24"),
 	netip.MustParsePrefix("240.0.0.0/4"),
 	netip.MustParsePrefix("::/3"), // holds the forms that wrap an IPv4 address, such as NAT64's
@@ -20,7 +21,7 @@ var nonPublic = []netip.Prefix{
 }
 
 func isPublic(ip netip.Addr) bool {
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(nonPublic, func(p netip.Prefix) bool { return p.Contains(ip) })
+	return netscope.Public(ip) && !slices.ContainsFunc(nonPublic, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
 // mayReach never allows link-local, multicast or unspecified addresses.
