@@ -78,8 +78,9 @@ lint-windows: need-windows $(LINT)
 .PHONY: test-go test-simulation test-web test-portable test-installed test-scripts test-uinput
 test-go:
 	$(GO) test -race -tags extlib $$($(GO) list -tags extlib ./... | grep -v /netsim$$)
+# Each simulated world runs on one goroutine, so the race detector would only slow it down.
 test-simulation:
-	$(GO) test -race -tags extlib -timeout 1h ./agent/internal/netsim
+	$(GO) test -tags extlib -timeout 1h ./agent/internal/netsim
 test-web: $(NODE_MODULES)
 	env npm test
 test-portable:
