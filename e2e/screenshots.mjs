@@ -1,7 +1,7 @@
 // Retakes the manual's screenshots, from a real host that shares the demo with real guests' pages.
 import { join } from "node:path";
 import { PHONE, startChromium } from "./rig/chromium.mjs";
-import { button, region } from "./rig/console.mjs";
+import { region, socketGuests } from "./rig/console.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
 import { XINPUT } from "./rig/pad.mjs";
 import { ROOT } from "./rig/paths.mjs";
@@ -42,12 +42,10 @@ async function pictureGuests(browser, { laptop, phone }) {
   await page.locator("main").screenshot({ path: imagePath("guests.png") });
 }
 
-async function pictureConsole(host, browser) {
-  const page = await browser.open(host.ready.console, { device: CONSOLE });
-  const watcher = await browser.open(host.ready.queue);
-  await button(watcher, "Raise hand").click();
+async function pictureConsole(host, page, arrive) {
+  await host.api("PUT", `/queue/${await arrive(host.ready.queue, "")}`);
   await host.api("PATCH", "/rules", { ask: true });
-  await browser.open(host.links.player);
+  await arrive(host.links.player, "");
 
   await page.getByText("1 knocking · 1 raised hand").waitFor();
   await region(page, "Who is here").getByText(/fps/).nth(1).waitFor();
@@ -56,9 +54,12 @@ async function pictureConsole(host, browser) {
 }
 
 await withScope(async (scope) => {
-  const host = await startHost(scope, { flags: fixedVideo(540, 30) });
+  const host = await startHost(scope, { flags: [...fixedVideo(540, 30), "--idle-time", "0"] });
   const browser = await startChromium(scope);
+  const consolePage = await browser.open(host.ready.console, { device: CONSOLE });
+  const arrive = await socketGuests(browser, host);
   const players = await seatPlayers(host, browser);
-  await pictureConsole(host, browser);
+  await pictureConsole(host, consolePage, arrive);
+  await consolePage.close();
   await pictureGuests(browser, players);
 });
