@@ -1,9 +1,7 @@
 package wayland
 
 import (
-	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +9,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/passpad/passpad/internal/words"
 )
 
 const (
@@ -22,53 +22,38 @@ const (
 
 var errNoKeyboard = errors.New("the desktop has no keyboard")
 
-// keymap returns the text of the layout that the compositor gives to programs.
-func keymap(ctx context.Context) (string, error) {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", socketPath())
-	if err != nil {
-		return "", err
-	}
-	defer conn.Close()
-	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	from := &fileReceiver{conn: conn.(*net.UnixConn)}
+// readKeymap returns the text of the layout that the compositor gives to programs.
+func readKeymap(conn *net.UnixConn) ([]byte, error) {
+	from := &fileReceiver{conn: conn}
 	defer from.close()
 	size, err := awaitKeymap(from, conn)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if len(from.files) == 0 || size > maxKeymapBytes {
-		return "", fmt.Errorf("the keymap has no file, or is over %d bytes", maxKeymapBytes)
+		return nil, fmt.Errorf("the keymap has no file, or is over %d bytes", maxKeymapBytes)
 	}
 	text, err := io.ReadAll(io.NewSectionReader(from.files[0], 0, int64(size)))
-	return string(bytes.TrimRight(text, "\x00")), err
+	return bytes.TrimRight(text, "\x00"), err
 }
 
-// awaitKeymap asks for the first seat's keyboard, and returns the size of the keymap with which that is greeted.
+// awaitKeymap asks for the first seat's keyboard, whose first event has the keymap, and returns the size of that.
 func awaitKeymap(from io.Reader, to io.Writer) (size uint32, err error) {
-	c, events := &client{lastID: registry}, bufio.NewReader(from)
-	c.send(display, displayGetRegistry, registry)
+	c := newClient(from, to)
 	var seat, keyboard uint32
-	for asked := true; ; {
-		if asked {
-			c.sync, asked = c.newID(), false
-			c.send(display, displaySync, c.sync)
-		}
-		if _, err := c.requests.WriteTo(to); err != nil {
-			return 0, err
-		}
-		object, opcode, body, err := readEvent(events)
-		switch {
+	for {
+		switch e, err := c.next(); {
 		case err != nil:
 			return 0, err
-		case object == c.sync:
+		case e.settled:
 			return 0, errNoKeyboard
-		case object == registry && opcode == registryGlobal && body.text(1) == "wl_seat" && seat == 0:
-			seat, asked = c.bind(body.word(0), "wl_seat", 1), true
-		case object == seat && opcode == seatCapabilities && body.word(0)&keyboardCapability != 0 && keyboard == 0:
-			keyboard, asked = c.newID(), true
+		case e.object == registry && e.opcode == registryGlobal && e.text(1) == "wl_seat" && seat == 0:
+			seat = c.bind(words.At(e.body, 0), "wl_seat", 1)
+		case e.object == seat && e.opcode == seatCapabilities && words.At(e.body, 0)&keyboardCapability != 0 && keyboard == 0:
+			keyboard = c.newID()
 			c.send(seat, seatGetKeyboard, keyboard)
-		case object == keyboard && opcode == keyboardKeymap:
-			return body.word(1), nil
+		case e.object == keyboard && e.opcode == keyboardKeymap:
+			return words.At(e.body, 1), nil
 		}
 	}
 }

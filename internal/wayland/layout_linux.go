@@ -50,6 +50,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"unsafe"
 
@@ -69,11 +70,15 @@ type Layout map[rune]Stroke
 
 // ReadLayout returns the first of the desktop's layouts. Only a window that has the focus is told which is in use.
 func ReadLayout(ctx context.Context) (Layout, error) {
-	text, err := keymap(ctx)
+	var text []byte
+	err := connect(ctx, func(conn *net.UnixConn) (err error) {
+		text, err = readKeymap(conn)
+		return err
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the Wayland compositor does not tell its keyboard layout: %w", err)
 	}
-	return parseLayout(text)
+	return parseLayout(string(text))
 }
 
 func parseLayout(keymap string) (Layout, error) {

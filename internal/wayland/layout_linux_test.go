@@ -38,7 +38,7 @@ func FuzzKeymapEvents(f *testing.F) {
 	var events client
 	events.send(registry, registryGlobal, 9, 8, 0x735f6c77, 0x00746165, 7) // "wl_seat"
 	events.send(4, seatCapabilities, keyboardCapability)
-	events.send(6, keyboardKeymap, 1, 1234)
+	events.send(5, keyboardKeymap, 1, 1234)
 	if size, err := awaitKeymap(bytes.NewReader(events.requests.Bytes()), io.Discard); size != 1234 {
 		f.Fatalf("got %d, %v", size, err)
 	}

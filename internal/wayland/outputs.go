@@ -1,28 +1,27 @@
-// Package wayland asks a Wayland compositor where its monitors are, and for its keyboard layout. It speaks
-// just enough of the protocol for that.
 package wayland
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
 	"io"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/passpad/passpad/internal/words"
 )
 
 const (
 	// answerTimeout is how long a compositor that has frozen can hold up [Outputs].
 	answerTimeout = 10 * time.Second
 	maxOutputs    = 64
+
+	// From xdg-output-unstable-v1.xml.
+	managerGetOutput                       = 1
+	outputPosition, outputSize, outputName = 0, 1, 3
 )
 
 // Output is one monitor.
@@ -47,34 +46,12 @@ func Outputs(ctx context.Context) (outputs []Output, err error) {
 
 // WatchOutputs reports them at once and after each change, until ctx ends or the compositor does.
 func WatchOutputs(ctx context.Context, report func([]Output)) error {
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", socketPath())
-	if err == nil {
-		defer conn.Close()
-		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-		err = follow(conn, conn, report)
-	}
+	err := connect(ctx, func(conn *net.UnixConn) error { return follow(conn, conn, report) })
 	if ctx.Err() != nil {
 		return nil
 	}
 	return fmt.Errorf("the Wayland compositor does not answer: %w", err)
 }
-
-func socketPath() string {
-	path := cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), path)
-}
-
-// The objects that every client starts with, and the numbers of the messages that are used.
-const (
-	display, registry = 1, 2
-
-	displaySync, displayGetRegistry, registryBind, managerGetOutput = 0, 1, 0, 1
-	displayError, registryGlobal, registryRemove                    = 0, 0, 1
-	outputPosition, outputSize, outputName                          = 0, 1, 3
-)
 
 // monitor is a wl_output, with the xdg_output that gives its place.
 type monitor struct {
@@ -83,133 +60,69 @@ type monitor struct {
 	position, size            image.Point
 }
 
-type client struct {
-	requests bytes.Buffer
-	lastID   uint32
-	manager  uint32
+type outputWatcher struct {
+	*client
+	manager  uint32 // of xdg_outputs
 	monitors []*monitor
-	// sync is the callback that marks the end of the answers so far, or 0. changed says that another is needed.
-	sync    uint32
-	changed bool
 }
 
 func follow(from io.Reader, to io.Writer, report func([]Output)) error {
-	c, events := &client{lastID: registry, changed: true}, bufio.NewReader(from)
-	c.send(display, displayGetRegistry, registry)
+	w := &outputWatcher{client: newClient(from, to)}
 	for {
-		if c.changed && c.sync == 0 {
-			c.sync, c.changed = c.newID(), false
-			c.send(display, displaySync, c.sync)
-		}
-		if _, err := c.requests.WriteTo(to); err != nil {
-			return err
-		}
-		object, opcode, body, err := readEvent(events)
-		switch {
+		switch e, err := w.next(); {
 		case err != nil:
 			return err
-		case object == registry:
-			c.onRegistry(opcode, body)
-		case object == c.sync:
-			if c.sync = 0; !c.changed {
-				report(c.outputs())
-			}
+		case e.settled:
+			report(w.outputs())
+		case e.object == registry:
+			w.onRegistry(e)
 		default:
-			c.onOutput(object, opcode, body)
+			w.onOutput(e)
 		}
 	}
 }
 
-// readEvent returns the compositor's complaint as an error.
-func readEvent(events io.Reader) (object, opcode uint32, body arguments, err error) {
-	var header [2]uint32
-	if err := binary.Read(events, binary.NativeEndian, &header); err != nil {
-		return 0, 0, nil, err
-	}
-	object, opcode, body = header[0], header[1]&0xffff, make(arguments, max(header[1]>>16, 8)-8)
-	if _, err = io.ReadFull(events, body); err == nil && object == display && opcode == displayError {
-		err = errors.New(body.text(2))
-	}
-	return object, opcode, body, err
-}
-
-func (c *client) onRegistry(opcode uint32, body arguments) {
-	global, name := body.word(0), body.text(1)
+func (w *outputWatcher) onRegistry(e event) {
+	global, name := words.At(e.body, 0), e.text(1)
 	switch {
-	case opcode == registryRemove:
-		c.monitors = slices.DeleteFunc(c.monitors, func(m *monitor) bool { return m.global == global })
-	case opcode == registryGlobal && name == "wl_output" && len(c.monitors) < maxOutputs:
-		c.monitors = append(c.monitors, &monitor{global: global, output: c.bind(global, name, 1)})
-	case opcode == registryGlobal && name == "zxdg_output_manager_v1":
-		c.manager = c.bind(global, name, min(body.word(len(body)/4-1), 2)) // version 2 gives names
-	default:
-		return
+	case e.opcode == registryRemove:
+		w.monitors = slices.DeleteFunc(w.monitors, func(m *monitor) bool { return m.global == global })
+		w.unsynced = true
+	case e.opcode == registryGlobal && name == "wl_output" && len(w.monitors) < maxOutputs:
+		w.monitors = append(w.monitors, &monitor{global: global, output: w.bind(global, name, 1)})
+	case e.opcode == registryGlobal && name == "zxdg_output_manager_v1":
+		w.manager = w.bind(global, name, min(words.At(e.body, len(e.body)/4-1), 2)) // version 2 gives names
 	}
-	c.changed = true
-	for _, m := range c.monitors {
-		if m.xdgOutput == 0 && c.manager != 0 {
-			m.xdgOutput = c.newID()
-			c.send(c.manager, managerGetOutput, m.xdgOutput, m.output)
+	for _, m := range w.monitors {
+		if m.xdgOutput == 0 && w.manager != 0 {
+			m.xdgOutput = w.newID()
+			w.send(w.manager, managerGetOutput, m.xdgOutput, m.output)
 		}
 	}
 }
 
-func (c *client) onOutput(object, opcode uint32, body arguments) {
-	at := slices.IndexFunc(c.monitors, func(m *monitor) bool { return m.xdgOutput == object })
+func (w *outputWatcher) onOutput(e event) {
+	at := slices.IndexFunc(w.monitors, func(m *monitor) bool { return m.xdgOutput == e.object })
 	if at < 0 {
 		return
 	}
-	switch m, pair := c.monitors[at], image.Pt(int(int32(body.word(0))), int(int32(body.word(1)))); opcode {
+	switch m := w.monitors[at]; e.opcode {
 	case outputPosition:
-		m.position = pair
+		m.position = words.Point(e.body, 0)
 	case outputSize:
-		m.size = pair
+		m.size = words.Point(e.body, 0)
 	case outputName:
-		m.name = body.text(0)
+		m.name = e.text(0)
 	}
-	c.changed = true
+	w.unsynced = true // the rest of the change may follow
 }
 
-func (c *client) outputs() (outputs []Output) {
-	for _, m := range c.monitors {
+func (w *outputWatcher) outputs() (outputs []Output) {
+	for _, m := range w.monitors {
 		outputs = append(outputs, Output{m.name, image.Rectangle{m.position, m.position.Add(m.size)}})
 	}
 	slices.SortStableFunc(outputs, func(a, b Output) int {
 		return cmp.Or(cmp.Compare(a.Area.Min.X, b.Area.Min.X), cmp.Compare(a.Area.Min.Y, b.Area.Min.Y))
 	})
 	return outputs
-}
-
-func (c *client) newID() uint32 { c.lastID++; return c.lastID }
-
-func (c *client) bind(global uint32, name string, version uint32) (id uint32) {
-	padded := make(arguments, (len(name)+4)&^3)
-	copy(padded, name)
-	words := []uint32{global, uint32(len(name) + 1)}
-	for i := range len(padded) / 4 {
-		words = append(words, padded.word(i))
-	}
-	id = c.newID()
-	c.send(registry, registryBind, append(words, version, id)...)
-	return id
-}
-
-func (c *client) send(object, opcode uint32, words ...uint32) {
-	_ = binary.Write(&c.requests, binary.NativeEndian, append([]uint32{object, uint32(8+4*len(words))<<16 | opcode}, words...)) // a buffer cannot fail
-}
-
-// arguments are a message's body. What lies beyond its end reads as zero.
-type arguments []byte
-
-func (a arguments) word(index int) uint32 {
-	if index < 0 || len(a) < 4*index+4 {
-		return 0
-	}
-	return binary.NativeEndian.Uint32(a[4*index:])
-}
-
-// text reads the string whose length is the word at index.
-func (a arguments) text(index int) string {
-	text, _, _ := bytes.Cut(a[min(4*index+4, len(a)):], []byte{0})
-	return string(text)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/passpad/passpad/capture/internal/grab"
+	"github.com/passpad/passpad/internal/words"
 )
 
 var errShortBuffer = errors.New("the desktop sent a picture that does not fit its own buffer: update the desktop and its portal")
@@ -20,12 +21,12 @@ type buffer struct {
 }
 
 func (b *buffer) hasPicture() bool {
-	return len(b.pix) > 0 && word(b.meta[metaHeader], 0)&headerCorrupted == 0
+	return len(b.pix) > 0 && words.At(b.meta[metaHeader], 0)&headerCorrupted == 0
 }
 
 func region(b []byte) image.Rectangle {
-	corner := point(b, 0)
-	return image.Rectangle{corner, corner.Add(point(b, 2))}
+	corner := words.Point(b, 0)
+	return image.Rectangle{corner, corner.Add(words.Point(b, 2))}
 }
 
 // crop is the part of the buffer that holds the picture. GNOME sends a window in a buffer as large as the monitor.
@@ -38,7 +39,7 @@ func (b *buffer) crop(size image.Point) image.Rectangle {
 }
 
 // sequence is the low word of the compositor's count of its buffers, or 0 if it keeps none.
-func (b *buffer) sequence() uint32 { return word(b.meta[metaHeader], 6) }
+func (b *buffer) sequence() uint32 { return words.At(b.meta[metaHeader], 6) }
 
 // damage bounds what has changed since the picture with that sequence number, in the buffer's pixels.
 // PipeWire drops buffers for a reader that is late, and their damage with them.
@@ -46,7 +47,7 @@ func (b *buffer) damage(since uint32) (all image.Rectangle) {
 	for list := b.meta[metaDamage]; !region(list).Empty(); list = list[min(regionSize, len(list)):] {
 		all = all.Union(region(list))
 	}
-	if all.Empty() || b.sequence() != since+1 || word(b.meta[metaTransform], 0) != 0 {
+	if all.Empty() || b.sequence() != since+1 || words.At(b.meta[metaTransform], 0) != 0 {
 		return grab.Everything
 	}
 	return all
@@ -66,7 +67,7 @@ func (b *buffer) picture(l layout, size image.Point, scratch *[]byte) (grab.Bitm
 	}
 	p := grab.Bitmap{Pix: b.pix[area.Min.Y*stride+l.bytes*area.Min.X:], Stride: stride, Size: area.Size()}
 	// The picture was mirrored, if at all, and then turned anticlockwise.
-	transform := word(b.meta[metaTransform], 0)
+	transform := words.At(b.meta[metaTransform], 0)
 	p.Turns = int(transform % 4)
 	mirrored := transform&4 != 0
 	if l.convert == nil && !mirrored {
@@ -104,18 +105,18 @@ func (c *cursor) update(meta []byte) {
 	if len(meta) < cursorSize {
 		return
 	}
-	if c.present = word(meta, 0) != 0; !c.present {
+	if c.present = words.At(meta, 0) != 0; !c.present {
 		return
 	}
-	c.at = point(meta, 2)
-	if offset := uint64(word(meta, 6)); offset >= cursorSize && offset < uint64(len(meta)) {
-		c.hotspot, c.image = point(meta, 4), cursorImage(meta[offset:], c.image)
+	c.at = words.Point(meta, 2)
+	if offset := uint64(words.At(meta, 6)); offset >= cursorSize && offset < uint64(len(meta)) {
+		c.hotspot, c.image = words.Point(meta, 4), cursorImage(meta[offset:], c.image)
 	}
 }
 
 // cursorImage returns the last image again if it has not changed, and nil for one that is empty or cannot be read.
 func cursorImage(bitmap []byte, last *image.RGBA) *image.RGBA {
-	format, size, stride, offset := word(bitmap, 0), point(bitmap, 1), int64(word(bitmap, 3)), int64(word(bitmap, 4))
+	format, size, stride, offset := words.At(bitmap, 0), words.Point(bitmap, 1), int64(words.At(bitmap, 3)), int64(words.At(bitmap, 4))
 	if format != formatRGBA && format != formatBGRA || min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxCursorSide ||
 		offset < bitmapSize || offset+int64(size.Y-1)*stride+4*int64(size.X) > int64(len(bitmap)) {
 		return nil

@@ -1,23 +1,24 @@
 package pipewire
 
 import (
-	"encoding/binary"
 	"errors"
 	"image"
 	"slices"
+
+	"github.com/passpad/passpad/internal/words"
 )
 
 // A pod is PipeWire's form for a parameter: the body's size, a type, and the body, padded to 8 bytes. Ours hold only 32-bit words.
 type pod []uint32
 
-func value(kind uint32, words ...uint32) pod {
-	p := append(pod{uint32(4 * len(words)), kind}, words...)
+func value(kind uint32, body ...uint32) pod {
+	p := append(pod{uint32(4 * len(body)), kind}, body...)
 	return append(p, make(pod, len(p)%2)...)
 }
 
 // choice offers several values of one kind, each of so many words. The first is the preferred one.
-func choice(how, kind, each uint32, words ...uint32) pod {
-	return value(podChoice, append([]uint32{how, 0, 4 * each, kind}, words...)...)
+func choice(how, kind, each uint32, body ...uint32) pod {
+	return value(podChoice, append([]uint32{how, 0, 4 * each, kind}, body...)...)
 }
 
 func property(key uint32, p pod) pod { return append(pod{key, 0}, p...) }
@@ -49,7 +50,7 @@ func offer(maxRate int) pod {
 		object(objectFormat, paramEnumFormat, video))
 }
 
-// bufferNeeds asks for buffers in shared memory, with all the metadata that [Buffer] reads.
+// bufferNeeds asks for buffers in shared memory, with all the metadata that a [buffer] reads.
 func bufferNeeds() pod {
 	meta := func(kind uint32, size pod) pod {
 		return object(objectMeta, paramMeta, property(keyMetaType, value(podID, kind)), property(keyMetaSize, size))
@@ -68,28 +69,15 @@ func bufferNeeds() pod {
 		meta(metaCursor, choice(choiceRange, podInt, 1, cursorHeaders+4*maxCursorSide*maxCursorSide, cursorHeaders, cursorHeaders+4*1024*1024)))
 }
 
-// word returns the 32-bit word at an index, or 0 if the bytes end before it.
-func word(b []byte, index int) uint32 {
-	if len(b) < 4*index+4 {
-		return 0
-	}
-	return binary.NativeEndian.Uint32(b[4*index:])
-}
-
-// point reads two signed words.
-func point(b []byte, index int) image.Point {
-	return image.Pt(int(int32(word(b, index))), int(int32(word(b, index+1))))
-}
-
 var errBadFormat = errors.New("PipeWire described the video in a way that cannot be read")
 
 // parseFormat reads the pixel format and the size from the format that both sides have agreed on.
 func parseFormat(b []byte) (format uint32, size image.Point, err error) {
-	if len(b) < 16 || word(b, 1) != podObject {
+	if len(b) < 16 || words.At(b, 1) != podObject {
 		return 0, size, errBadFormat
 	}
 	for b = b[16:]; len(b) >= 16; {
-		key, length, kind := word(b, 0), uint64(word(b, 2)), word(b, 3)
+		key, length, kind := words.At(b, 0), uint64(words.At(b, 2)), words.At(b, 3)
 		if length > uint64(len(b)-16) {
 			return 0, size, errBadFormat
 		}
@@ -99,9 +87,9 @@ func parseFormat(b []byte) (format uint32, size image.Point, err error) {
 		}
 		switch key {
 		case keyPixelFormat:
-			format = word(body, 0)
+			format = words.At(body, 0)
 		case keySize:
-			size = point(body, 0)
+			size = words.Point(body, 0)
 		}
 		b = b[min(16+(length+7)&^7, uint64(len(b))):]
 	}
