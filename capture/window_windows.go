@@ -9,6 +9,7 @@ import (
 	"github.com/passpad/passpad/capture/internal/gdi"
 	"github.com/passpad/passpad/capture/internal/grab"
 	"github.com/passpad/passpad/internal/win/com"
+	"github.com/passpad/passpad/internal/win/hwnd"
 )
 
 type windowSource struct {
@@ -44,7 +45,7 @@ func (s windowSource) target(fps int) target {
 	popups := &gdi.Popups{Window: s.handle, Interval: time.Second / time.Duration(fps)}
 	return target{candidates: windowCandidates(s.handle, fps), locate: s.locate, popups: popups, pointer: func(at grab.Place) grab.Pointer {
 		p, tip := pointer.Read()
-		under := gdi.WindowAt(tip)
+		under := gdi.Window(hwnd.At(tip))
 		over, onPopup := popups.Open().Find(uint64(under))
 		if !tip.Add(over.Shift()).In(at.Area) || under != s.handle && !onPopup {
 			return grab.Pointer{}

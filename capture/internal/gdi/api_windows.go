@@ -19,16 +19,8 @@ var (
 	openInputDesktop    = user32.NewProc("OpenInputDesktop")
 	closeDesktop        = user32.NewProc("CloseDesktop")
 	getUserObjectInfo   = user32.NewProc("GetUserObjectInformationW")
-	getClientRect       = user32.NewProc("GetClientRect")
-	getWindowRect       = user32.NewProc("GetWindowRect")
-	clientToScreen      = user32.NewProc("ClientToScreen")
 	getWindowPlacement  = user32.NewProc("GetWindowPlacement")
-	getWindow           = user32.NewProc("GetWindow")
-	findWindow          = user32.NewProc("FindWindowExW")
-	getWindowLong       = user32.NewProc("GetWindowLongW")
 	getWindowText       = user32.NewProc("InternalGetWindowText")
-	getAncestor         = user32.NewProc("GetAncestor")
-	windowFromPoint     = user32.NewProc("WindowFromPoint")
 	isIconic            = user32.NewProc("IsIconic")
 	isHungAppWindow     = user32.NewProc("IsHungAppWindow")
 	showWindowAsync     = user32.NewProc("ShowWindowAsync")
@@ -57,10 +49,6 @@ const (
 	nearestMonitor     = 2
 	desktopReadObjects = 1
 	objectName         = 2
-	extendedStyle      = ^uintptr(19)
-	toolWindow         = 0x80
-	ancestorRoot       = 2
-	ownerWindow        = 4
 	cursorShowing      = 1
 	cloakedByShell     = 2
 	sourceCopy         = 0x00CC0020

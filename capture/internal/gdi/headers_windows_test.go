@@ -22,8 +22,7 @@ func TestLayoutsMatchTheHeaders(t *testing.T) {
 		h.Size("BITMAPINFOHEADER", uintptr(topDown(image.Point{}).Size)),
 		h.Const("DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2", perMonitorAwareV2), h.Const("MONITORINFOF_PRIMARY", monitorPrimary),
 		h.Const("MONITOR_DEFAULTTONEAREST", nearestMonitor), h.Const("DESKTOP_READOBJECTS", desktopReadObjects), h.Const("UOI_NAME", objectName),
-		h.Const("GWL_EXSTYLE", extendedStyle), h.Const("WS_EX_TOOLWINDOW", toolWindow), h.Const("GA_ROOT", ancestorRoot),
 		h.Const("CURSOR_SHOWING", cursorShowing), h.Const("DWM_CLOAKED_SHELL", cloakedByShell), h.Const("SRCCOPY", sourceCopy),
-		h.Const("PW_CLIENTONLY", printClientOnly), h.Const("PW_RENDERFULLCONTENT", printFullContent), h.Const("GW_OWNER", ownerWindow),
+		h.Const("PW_CLIENTONLY", printClientOnly), h.Const("PW_RENDERFULLCONTENT", printFullContent),
 	)...)
 }

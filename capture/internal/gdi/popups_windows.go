@@ -6,7 +6,7 @@ import (
 
 	"github.com/passpad/passpad/capture/internal/grab"
 	"github.com/passpad/passpad/internal/popup"
-	"github.com/passpad/passpad/internal/win/popups"
+	"github.com/passpad/passpad/internal/win/hwnd"
 )
 
 // Popups has a window's own pop-ups draw themselves, since no capture of the window includes them. It never reads the screen.
@@ -30,7 +30,7 @@ func (p *Popups) Poll(at grab.Place, now time.Time) (damage image.Rectangle) {
 	if now.Before(p.next) {
 		return damage
 	}
-	p.next, p.open = now.Add(p.Interval), popups.Of(p.Window.handle(), at.Area)
+	p.next, p.open = now.Add(p.Interval), hwnd.Popups(p.Window.handle(), at.Area)
 	for i := range p.layers {
 		layer, shown := &p.layers[i], image.Rectangle{}
 		if i < len(p.open) && layer.print(p.open[i]) {

@@ -8,14 +8,11 @@ import (
 	"golang.org/x/sys/windows"
 
 	"github.com/passpad/passpad/capture/internal/grab"
-	"github.com/passpad/passpad/internal/win/storeapp"
+	"github.com/passpad/passpad/internal/win/hwnd"
 )
 
 // maxTitle is how much of a title is read, in UTF-16 units.
 const maxTitle = 1024
-
-// maxWindowsAbove ends a search that windows changing places could make endless.
-const maxWindowsAbove = 10_000
 
 // Window is a window's handle. Once it has closed, its methods return zero values.
 type Window uintptr
@@ -24,7 +21,7 @@ type Window uintptr
 // are in the order of their handles.
 func Windows() (list []Window) {
 	handles := enumerate(func() { _ = windows.EnumWindows(gather, nil) })
-	for _, frame := range storeapp.Frames() {
+	for frame := range hwnd.StoreFrames() {
 		handles = append(handles, uintptr(frame))
 	}
 	slices.Sort(handles)
@@ -33,7 +30,7 @@ func Windows() (list []Window) {
 		if !windows.IsWindowVisible(w.handle()) || w.handle() == windows.GetShellWindow() || w.cloaked()&^cloakedByShell != 0 {
 			continue
 		}
-		if call(getWindowLong, handle, extendedStyle)&toolWindow == 0 && (w.Title() != "" || w.Focused()) {
+		if !hwnd.IsTool(w.handle()) && (w.Title() != "" || w.Focused()) {
 			list = append(list, w)
 		}
 	}
@@ -56,7 +53,7 @@ func (w Window) Title() string {
 }
 
 // PID is the process whose contents it shows.
-func (w Window) PID() int { return storeapp.ProcessOf(w.handle()) }
+func (w Window) PID() int { return hwnd.ProcessOf(w.handle()) }
 
 // Focused reports whether it takes the keyboard.
 func (w Window) Focused() bool { return Foreground() == w }
@@ -76,8 +73,8 @@ func (w Window) Raise() bool {
 
 // Owned reports whether it belongs to another window that is on show, as a dialog does.
 func (w Window) Owned() bool {
-	owner := Window(call(getWindow, uintptr(w), ownerWindow))
-	return owner != 0 && windows.IsWindowVisible(owner.handle())
+	owner := hwnd.Owner(w.handle())
+	return owner != 0 && windows.IsWindowVisible(owner)
 }
 
 // Showing is true of a covered window too.
@@ -92,23 +89,20 @@ func (w Window) Size() image.Point {
 		call(getWindowPlacement, uintptr(w), uintptr(unsafe.Pointer(&placement)))
 		return placement.NormalPosition.Rectangle().Size()
 	}
-	var client grab.Rect
-	call(getClientRect, uintptr(w), uintptr(unsafe.Pointer(&client)))
-	return client.Rectangle().Size()
+	return hwnd.Contents(w.handle()).Size()
 }
 
 // Place is where its contents are.
 func (w Window) Place() grab.Place {
-	var corner grab.Point
-	call(clientToScreen, uintptr(w), uintptr(unsafe.Pointer(&corner)))
-	return grab.Place{Area: image.Rectangle{Max: w.Size()}.Add(corner.Point()), Frame: w.bounds().Min, Monitor: w.Monitor().Name}
+	corner := hwnd.Contents(w.handle()).Min
+	return grab.Place{Area: image.Rectangle{Max: w.Size()}.Add(corner), Frame: w.bounds().Min, Monitor: w.Monitor().Name}
 }
 
 // bounds leave out its invisible borders, as Windows.Graphics.Capture does, and unlike the window's rectangle.
 func (w Window) bounds() image.Rectangle {
 	var frame grab.Rect
 	if windows.DwmGetWindowAttribute(w.handle(), windows.DWMWA_EXTENDED_FRAME_BOUNDS, unsafe.Pointer(&frame), uint32(unsafe.Sizeof(frame))) != nil {
-		call(getWindowRect, uintptr(w), uintptr(unsafe.Pointer(&frame)))
+		return hwnd.Bounds(w.handle())
 	}
 	return frame.Rectangle()
 }
@@ -121,11 +115,10 @@ func (w Window) Monitor() Monitor {
 // Overlaid reports whether any other window shows above it, within an area of the desktop. It is true if Windows cannot tell,
 // as when a window closes during the search.
 func (w Window) Overlaid(area image.Rectangle) bool {
-	// FindWindowEx goes from the top down. EnumWindows would leave out the Start menu and notifications.
-	var above Window
-	for range maxWindowsAbove {
-		if above = Window(call(findWindow, 0, uintptr(above), 0, 0)); above == w || above == 0 {
-			return above == 0
+	for handle := range hwnd.FromTheTop() {
+		above := Window(handle)
+		if above == w {
+			return false
 		}
 		if !above.Showing() {
 			continue
@@ -136,9 +129,4 @@ func (w Window) Overlaid(area image.Rectangle) bool {
 		}
 	}
 	return true
-}
-
-// WindowAt returns the top-level window that shows at a point of the desktop.
-func WindowAt(p image.Point) Window {
-	return Window(call(getAncestor, call(windowFromPoint, uintptr(uint32(p.X))|uintptr(uint32(p.Y))<<32), ancestorRoot))
 }

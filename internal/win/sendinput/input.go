@@ -1,4 +1,8 @@
 // Package sendinput is a keyboard and a mouse that work through Windows' SendInput.
+//
+// [Keyboard] and [Mouse] reach the whole desktop. The Screen and Window types wrap them, and drop what would land outside the
+// shared source. Each event is sent before its call returns, on the caller's goroutine. Windows itself is behind the interfaces
+// system and window, so the logic is tested anywhere.
 package sendinput
 
 import (

@@ -35,7 +35,7 @@ func TestLayoutsMatchTheHeaders(t *testing.T) {
 		"MOUSEEVENTF_MIDDLEDOWN": mouseMiddleDown, "MOUSEEVENTF_MIDDLEUP": mouseMiddleUp,
 		"MOUSEEVENTF_XDOWN": mouseXDown, "MOUSEEVENTF_XUP": mouseXUp, "XBUTTON1": xButton1, "XBUTTON2": xButton2,
 		"MOUSEEVENTF_WHEEL": mouseWheel, "MOUSEEVENTF_HWHEEL": mouseSideWheel, "WHEEL_DELTA": wheelNotch,
-		"MAPVK_VSC_TO_VK_EX": mapScancodeToKey, "SM_SWAPBUTTON": buttonsSwapped, "GA_ROOT": ancestorRoot,
+		"MAPVK_VSC_TO_VK_EX": mapScancodeToKey, "SM_SWAPBUTTON": buttonsSwapped,
 		"SM_XVIRTUALSCREEN": desktopLeft, "SM_YVIRTUALSCREEN": desktopTop, "SM_CXVIRTUALSCREEN": desktopWidth, "SM_CYVIRTUALSCREEN": desktopHeight,
 		"MOD_ALT": modAlt, "MOD_CONTROL": modControl, "MOD_SHIFT": modShift, "MOD_WIN": modWindows,
 		"VK_SHIFT": vkShift, "VK_CONTROL": vkControl, "VK_MENU": vkAlt, "VK_LWIN": vkLeftWindows, "VK_RWIN": vkRightWindows,

@@ -10,13 +10,10 @@ import (
 
 	"github.com/passpad/passpad/gamepad"
 	"github.com/passpad/passpad/internal/popup"
-	"github.com/passpad/passpad/internal/win/popups"
-	"github.com/passpad/passpad/internal/win/storeapp"
+	"github.com/passpad/passpad/internal/win/hwnd"
 )
 
 const (
-	ancestorRoot = 2 // GA_ROOT
-
 	vkShift, vkControl, vkAlt     = 0x10, 0x11, 0x12
 	vkLeftWindows, vkRightWindows = 0x5b, 0x5c
 
@@ -24,16 +21,11 @@ const (
 )
 
 var (
-	getAncestor      = user32.NewProc("GetAncestor")
 	getAsyncKeyState = user32.NewProc("GetAsyncKeyState")
-	getClientRect    = user32.NewProc("GetClientRect")
-	clientToScreen   = user32.NewProc("ClientToScreen")
 	getCursorPos     = user32.NewProc("GetCursorPos")
 	setCursorPos     = user32.NewProc("SetCursorPos")
 	registerHotKey   = user32.NewProc("RegisterHotKey")
 	unregisterHotKey = user32.NewProc("UnregisterHotKey")
-	getWindowRect    = user32.NewProc("GetWindowRect")
-	windowFromPoint  = user32.NewProc("WindowFromPoint")
 )
 
 var errElevated = errors.New("the game runs as administrator, so Windows gives it no keys or mouse from passpad; " +
@@ -86,27 +78,18 @@ func (w topWindow) checkReach() error {
 }
 
 func (w topWindow) inFront() bool {
-	return storeapp.ProcessOf(w.handle) == int(w.pid) && windows.GetForegroundWindow() == w.handle
+	return hwnd.ProcessOf(w.handle) == int(w.pid) && windows.GetForegroundWindow() == w.handle
 }
 
-func (w topWindow) inMenu() bool { return popups.InOtherMenu(w.handle) }
+func (w topWindow) inMenu() bool { return hwnd.InOtherMenu(w.handle) }
 
-func (w topWindow) popups() popup.List { return popups.Of(w.handle, w.area()) }
+func (w topWindow) popups() popup.List { return hwnd.Popups(w.handle, w.area()) }
 
-// area is empty for a window that has gone.
-func (w topWindow) area() image.Rectangle {
-	var client windows.Rect
-	var corner point
-	_, _, _ = getClientRect.Call(uintptr(w.handle), uintptr(unsafe.Pointer(&client)))
-	_, _, _ = clientToScreen.Call(uintptr(w.handle), uintptr(unsafe.Pointer(&corner)))
-	return image.Rect(0, 0, int(client.Right), int(client.Bottom)).Add(image.Pt(int(corner.x), int(corner.y)))
-}
+func (w topWindow) area() image.Rectangle { return hwnd.Contents(w.handle) }
 
 func (w topWindow) showsAt(p image.Point) bool {
-	// A POINT is passed by value, in one register.
-	found, _, _ := windowFromPoint.Call(uintptr(uint64(uint32(p.X)) | uint64(uint32(p.Y))<<32))
-	root, _, _ := getAncestor.Call(found, ancestorRoot)
-	if windows.HWND(root) == w.handle {
+	root := hwnd.At(p)
+	if root == w.handle {
 		return true
 	}
 	_, own := w.popups().Find(uint64(root))
@@ -145,8 +128,4 @@ func (topWindow) hotkey(virtualKey uint16, held Modifiers) bool {
 }
 
 // front is empty when no window is.
-func (user) front() image.Rectangle {
-	var r windows.Rect
-	_, _, _ = getWindowRect.Call(uintptr(windows.GetForegroundWindow()), uintptr(unsafe.Pointer(&r)))
-	return image.Rect(int(r.Left), int(r.Top), int(r.Right), int(r.Bottom))
-}
+func (user) front() image.Rectangle { return hwnd.Bounds(windows.GetForegroundWindow()) }

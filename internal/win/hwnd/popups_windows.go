@@ -1,8 +1,4 @@
-// Package popups finds the menus, drop-down lists and tooltips of one window, for both capture and input.
-//
-// A pop-up is made by the window's own thread. A browser makes all its windows on one thread, so it must also be owned by this
-// one. The system's menus and lists have no owner, and the thread says whose they are.
-package popups
+package hwnd
 
 import (
 	"image"
@@ -14,37 +10,13 @@ import (
 )
 
 const (
-	previousWindow, ownerWindow = 3, 4
-	style, extendedStyle        = ^uintptr(15), ^uintptr(19)
-	popupStyle, captionStyle    = 0x80000000, 0x00C00000
-	toolWindow, noActivate      = 0x80, 0x08000000
-	clickThrough                = 0x20
+	popupStyle, captionStyle = 0x80000000, 0x00C00000
+	noActivate, clickThrough = 0x08000000, 0x20
 
 	inMenuMode, systemMenuMode, popupMenuMode = 0x4, 0x8, 0x10
 
 	menuClass, listClass, tooltipClass = "#32768", "ComboLBox", "tooltips_class32"
-
-	// maxWindowsAbove ends a search that windows changing places could make endless.
-	maxWindowsAbove = 10_000
 )
-
-var (
-	user32        = windows.NewLazySystemDLL("user32.dll")
-	getWindow     = user32.NewProc("GetWindow")
-	getWindowLong = user32.NewProc("GetWindowLongW")
-	getWindowRect = user32.NewProc("GetWindowRect")
-	isChild       = user32.NewProc("IsChild")
-)
-
-func call(proc *windows.LazyProc, w windows.HWND, arg uintptr) uintptr {
-	result, _, _ := proc.Call(uintptr(w), arg)
-	return result
-}
-
-func threadOf(w windows.HWND) uint32 {
-	thread, _ := windows.GetWindowThreadProcessId(w, nil) // zero for a window that has gone
-	return thread
-}
 
 func stateOf(thread uint32) windows.GUIThreadInfo {
 	state := windows.GUIThreadInfo{Size: uint32(unsafe.Sizeof(windows.GUIThreadInfo{}))}
@@ -52,30 +24,25 @@ func stateOf(thread uint32) windows.GUIThreadInfo {
 	return state
 }
 
-// Of lists those that show now. area is the window's contents, on the desktop.
-func Of(w windows.HWND, area image.Rectangle) (list popup.List) {
+// Popups lists a window's menus, drop-down lists and tooltips that show now. area is its contents, on the desktop.
+//
+// A pop-up is made by the window's own thread. A browser makes all its windows on one thread, so it must also be owned by this
+// one. The system's menus and lists have no owner, and the thread says whose they are.
+func Popups(w windows.HWND, area image.Rectangle) (list popup.List) {
 	thread, above := threadOf(w), w
-	for range maxWindowsAbove {
+	for range maxWindows {
 		if above = windows.HWND(call(getWindow, above, previousWindow)); above == 0 || len(list) == popup.Max {
 			break
 		}
 		if !windows.IsWindowVisible(above) || threadOf(above) != thread {
 			continue
 		}
-		var r windows.Rect
-		_, _, _ = getWindowRect.Call(uintptr(above), uintptr(unsafe.Pointer(&r)))
 		if class := classOf(above); belongs(above, class, w) {
 			tooltip := class == tooltipClass || call(getWindowLong, above, extendedStyle)&clickThrough != 0
-			list = list.With(uint64(above), image.Rect(int(r.Left), int(r.Top), int(r.Right), int(r.Bottom)), area, tooltip)
+			list = list.With(uint64(above), Bounds(above), area, tooltip)
 		}
 	}
 	return list
-}
-
-func classOf(w windows.HWND) string {
-	var name [32]uint16
-	_, _ = windows.GetClassName(w, &name[0], int32(len(name))) // a window that has gone has none
-	return windows.UTF16ToString(name[:])
 }
 
 func belongs(candidate windows.HWND, class string, w windows.HWND) bool {
@@ -91,7 +58,7 @@ func belongs(candidate windows.HWND, class string, w windows.HWND) bool {
 		if is&popupStyle == 0 || is&captionStyle == captionStyle || call(getWindowLong, candidate, extendedStyle)&(toolWindow|noActivate) == 0 {
 			return false
 		}
-		if candidate = windows.HWND(call(getWindow, candidate, ownerWindow)); candidate == w {
+		if candidate = Owner(candidate); candidate == w {
 			return true
 		}
 	}
@@ -106,7 +73,7 @@ func within(part, w windows.HWND) bool {
 func hasMenuOf(state windows.GUIThreadInfo, w windows.HWND) bool {
 	owner := state.MenuOwner
 	if classOf(owner) == menuClass { // Wine names the menu itself, and gives that an owner
-		owner = windows.HWND(call(getWindow, owner, ownerWindow))
+		owner = Owner(owner)
 	}
 	return state.Flags&systemMenuMode == 0 && within(owner, w)
 }

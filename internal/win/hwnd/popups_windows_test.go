@@ -1,4 +1,4 @@
-package popups
+package hwnd
 
 import (
 	"image"
@@ -16,7 +16,7 @@ func TestConstantsMatchTheHeaders(t *testing.T) {
 		h.Const("GW_HWNDPREV", previousWindow), h.Const("GW_OWNER", ownerWindow), h.Const("GWL_STYLE", style), h.Const("GWL_EXSTYLE", extendedStyle),
 		h.Const("(DWORD)WS_POPUP", uint32(popupStyle)), h.Const("WS_CAPTION", captionStyle), h.Const("WS_EX_TOOLWINDOW", toolWindow),
 		h.Const("WS_EX_NOACTIVATE", noActivate), h.Const("WS_EX_TRANSPARENT", clickThrough), h.Const("GUI_INMENUMODE", inMenuMode),
-		h.Const("GUI_SYSTEMMENUMODE", systemMenuMode), h.Const("GUI_POPUPMENUMODE", popupMenuMode),
+		h.Const("GUI_SYSTEMMENUMODE", systemMenuMode), h.Const("GUI_POPUPMENUMODE", popupMenuMode), h.Const("GA_ROOT", ancestorRoot),
 	)
 }
 
@@ -37,7 +37,7 @@ func TestOnlyAWindowsOwnPopupsAreListed(t *testing.T) {
 	open(0, toolWindow, twin)
 	open(0, toolWindow, 0)
 	open(0, toolWindow, open(captionStyle, toolWindow, game))
-	list := Of(game, image.Rect(10, 10, 110, 110))
+	list := Popups(game, image.Rect(10, 10, 110, 110))
 	if len(list) != 2 || list[0].ID != uint64(menu) || list[1].ID != uint64(submenu) {
 		t.Errorf("got %v, want %v and %v", list, menu, submenu)
 	}
