@@ -6,6 +6,8 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/res"
 	"github.com/jezek/xgb/xproto"
+
+	"github.com/passpad/passpad/internal/x11"
 )
 
 // From XI2proto.h.
@@ -35,28 +37,24 @@ func (c combination) xinputKind() byte {
 // Core grabs and XInput 2's, which GNOME uses, do not conflict with each other, so both kinds are tried.
 type bindings struct {
 	conn   *xgb.Conn
-	xinput byte // the extension's opcode; 0 without it
+	xinput x11.RawExtension
+	hasXInput bool
 }
 
 func newBindings(conn *xgb.Conn) bindings {
-	const name = "XInputExtension"
-	b := bindings{conn: conn}
-	if extension, err := xproto.QueryExtension(conn, uint16(len(name)), name).Reply(); err == nil && extension.Present {
-		b.xinput = extension.MajorOpcode
-	}
-	return b
+	xinput, missing := x11.OpenRaw(conn, "XInputExtension")
+	return bindings{conn: conn, xinput: xinput, hasXInput: missing == nil}
 }
 
 // ask does not wait for its answer, so that several questions cost one round trip. The server must be grabbed meanwhile,
 // or a real key could set off the trial grab.
 func (b bindings) ask(w xproto.Window, c combination) (taken func() bool) {
 	core := b.tryCore(w, c)
-	if b.xinput == 0 {
+	if !b.hasXInput {
 		return func() bool { return core.Check() != nil }
 	}
-	answer := b.conn.NewCookie(true, true)
-	b.conn.NewRequest(b.xinputGrab(w, c), answer)
-	b.conn.NewRequest(b.xinputUngrab(w, c), b.conn.NewCookie(false, false))
+	answer := b.xinput.Ask(b.xinputGrab(w, c))
+	b.xinput.Send(b.xinputUngrab(w, c))
 	return func() bool {
 		// The reply counts the sets of modifiers that were refused. Once it is here, so is any refusal of the core grab.
 		reply, err := answer.Reply()
@@ -83,7 +81,6 @@ func (b bindings) tryCore(w xproto.Window, c combination) *xgb.Cookie {
 	return xproto.GrabKeyChecked(b.conn, false, w, c.modifiers, xproto.Keycode(c.code), async, async).Cookie
 }
 
-// xinputGrab writes the request itself, since xgb has no XInput.
 func (b bindings) xinputGrab(w xproto.Window, c combination) []byte {
 	grab := b.request(xiPassiveGrabDevice, 36, c)
 	xgb.Put32(grab[8:], uint32(w))
@@ -106,9 +103,7 @@ func (b bindings) xinputUngrab(w xproto.Window, c combination) []byte {
 
 // request is the head of a request, and the modifiers that end it.
 func (b bindings) request(minor byte, size int, c combination) []byte {
-	request := make([]byte, size)
-	request[0], request[1] = b.xinput, minor
-	xgb.Put16(request[2:], uint16(size/4))
+	request := b.xinput.Request(minor, size)
 	xgb.Put32(request[size-4:], uint32(c.modifiers))
 	return request
 }

@@ -14,5 +14,3 @@ func OnBlocked(device any, report func()) {
 		reporter.OnBlocked(report)
 	}
 }
-
-func (k *hotkeyFilter) OnBlocked(report func()) { OnBlocked(k.Typist, report) }

@@ -62,6 +62,7 @@ type confinement struct {
 	markerSeen chan struct{}
 	serverTime atomic.Uint32
 
+	// trustedUntil is set while the keyboard is grabbed by something that is no locker.
 	trustedUntil  time.Time
 	releases      map[byte]xEvent // of what is down, by its code
 	pressedInGrab [numCodes]bool
@@ -87,17 +88,22 @@ func (c *confinement) inject(e xEvent, now time.Time) {
 			c.move(e, now)
 		}
 	case xproto.KeyPress, xproto.ButtonPress:
-		// No other program can lock, move the focus or raise a window between the check and the press.
-		xproto.GrabServer(c.conn)
-		defer xproto.UngrabServer(c.conn)
-		c.awaitEvents()
-		c.trustedUntil = time.Time{}
+		defer c.grabServer()()
 		if c.locked(now) || !c.press(e) && !c.scope.reaches(e) {
 			c.refusals.blocked()
 		}
 	default:
 		c.release(e.detail)
 	}
+}
+
+// grabServer keeps other programs from locking, moving the focus or raising a window between a check and a press.
+// It also brings what the checks go by up to date.
+func (c *confinement) grabServer() (ungrab func()) {
+	xproto.GrabServer(c.conn)
+	c.awaitEvents()
+	c.trustedUntil = time.Time{}
+	return func() { xproto.UngrabServer(c.conn) }
 }
 
 // press comes after a check for a lock, which leaves trustedUntil set if the keyboard is grabbed.
@@ -116,6 +122,12 @@ func (c *confinement) awaitEvents() {
 	if xproto.SendEventChecked(c.conn, false, marker.Window, xproto.EventMaskNoEvent, string(marker.Bytes())).Check() == nil {
 		<-c.markerSeen
 	}
+}
+
+// askTime has serverTime brought up to date by the next awaitEvents. Only an event tells the server's time.
+func (c *confinement) askTime() {
+	xproto.ChangeWindowAttributes(c.conn, c.lock.unmapped, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	xproto.ChangeProperty(c.conn, xproto.PropModeReplace, c.lock.unmapped, xproto.AtomWmName, xproto.AtomString, 8, 0, nil)
 }
 
 // readEvents runs until the connection ends. Unread events would fill up and block it.
@@ -159,7 +171,7 @@ func (c *confinement) locked(now time.Time) (locked bool) {
 
 // holdsKeysOnScreen says that keys are down for whatever takes the keyboard next.
 func (c *confinement) holdsKeysOnScreen() bool {
-	for _, release := range c.releases {
+	for _, release := range c.releases { // any one tells, since a connection has either keys or buttons
 		return release.kind == xproto.KeyRelease && c.scope.sharedWindow() == 0
 	}
 	return false

@@ -1,4 +1,15 @@
 // Package driver makes the virtual devices through which guests reach a game.
+//
+// A pad is a uinput device on Linux (the files pad* and uinput*), and a ViGEmBus controller on Windows (internal/padbus and
+// internal/vigem). Each has a goroutine that reports the game's rumble, which Close waits for.
+//
+// A keyboard or a mouse queues its events for a goroutine of its own, which checks each just before it injects it:
+//
+//	X11 (the files x*):          xKeyboard or xMouse -> xDevice's queue -> xTypist -> confinement -> scope -> XTest
+//	Wayland (the files remote*): Remote's queue -> remoteTypist -> remoteGuard -> Injector, which is the portal or uinput
+//
+// On Windows, package sendinput checks and injects on the caller's goroutine. Everywhere, a press is dropped if the session is
+// locked or it would land outside what is shared, and a release always passes.
 package driver
 
 import (

@@ -27,40 +27,40 @@ type feedbackReader struct {
 }
 
 // run listens until the device is closed, and leaves the motors still.
-func (l *feedbackReader) run() {
-	defer func() { l.set(Feedback{Player: l.last.Player}) }()
+func (r *feedbackReader) run() {
+	defer func() { r.set(Feedback{Player: r.last.Player}) }()
 	var events [kernelQueue * eventSize]byte
 	for {
-		if l.device.SetReadDeadline(l.update(time.Now())) != nil {
+		if r.device.SetReadDeadline(r.update(time.Now())) != nil {
 			return
 		}
-		n, err := l.device.Read(events[:])
+		n, err := r.device.Read(events[:])
 		if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			return
 		}
 		for b := events[:n]; len(b) >= eventSize; b = b[eventSize:] {
-			handleEffectEvent(l.device, &l.mixer, readEvent(b), time.Now())
+			handleEffectEvent(r.device, &r.mixer, readEvent(b), time.Now())
 		}
 	}
 }
 
 // update reports any change, and returns when the next one may be due.
-func (l *feedbackReader) update(now time.Time) time.Time {
-	motors, next := l.mixer.Level(now)
-	player := l.last.Player
-	if !now.Before(l.nextPlayerCheck) {
-		player, l.nextPlayerCheck = l.player(), now.Add(playerCheckInterval)
+func (r *feedbackReader) update(now time.Time) time.Time {
+	motors, next := r.mixer.Level(now)
+	player := r.last.Player
+	if !now.Before(r.nextPlayerCheck) {
+		player, r.nextPlayerCheck = r.player(), now.Add(playerCheckInterval)
 	}
-	l.set(Feedback{Motors: motors, Player: player})
-	if next.IsZero() || next.After(l.nextPlayerCheck) {
-		return l.nextPlayerCheck
+	r.set(Feedback{Motors: motors, Player: player})
+	if next.IsZero() || next.After(r.nextPlayerCheck) {
+		return r.nextPlayerCheck
 	}
 	return next
 }
 
-func (l *feedbackReader) set(f Feedback) {
-	if f != l.last {
-		l.last = f
-		l.report(f)
+func (r *feedbackReader) set(f Feedback) {
+	if f != r.last {
+		r.last = f
+		r.report(f)
 	}
 }

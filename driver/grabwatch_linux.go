@@ -39,10 +39,9 @@ type grabWatch struct {
 func watchGrabs(conn *xgb.Conn, root, window xproto.Window) (*grabWatch, error) {
 	g := &grabWatch{conn: conn, root: root, window: window, unmanaged: map[xproto.Window]bool{}}
 	var err error
-	if g.unmapped, err = xproto.NewWindowId(conn); err != nil {
+	if g.unmapped, err = newUnmappedWindow(conn, root); err != nil {
 		return nil, err
 	}
-	xproto.CreateWindow(conn, 0, g.unmapped, root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, 0, nil)
 	xproto.ChangeWindowAttributes(conn, root, xproto.CwEventMask, []uint32{xproto.EventMaskSubstructureNotify | xproto.EventMaskFocusChange})
 	tree, err := xproto.QueryTree(conn, root).Reply()
 	if err != nil {

@@ -74,26 +74,6 @@ func (t *xTypist) grabbedAway(code byte) bool {
 	return !t.pressedInGrab[code] || t.lock.popupCoversFocus()
 }
 
-// popupCoversFocus reports whether a window that bypasses the window manager is above the one that has the focus.
-func (d *lockDetector) popupCoversFocus() bool {
-	stack, err := d.stack()
-	focus := x11.Focused(d.conn, d.root)
-	for _, w := range slices.Backward(stack) {
-		if slices.Contains(focus, w) {
-			return false
-		}
-		window, err := xproto.GetWindowAttributes(d.conn, w).Reply()
-		if err != nil || window.MapState != xproto.MapStateViewable || !window.OverrideRedirect {
-			continue
-		}
-		// Window managers keep one of their own on top, out of sight.
-		if _, onScreen := d.extent(w); onScreen {
-			return true
-		}
-	}
-	return err != nil
-}
-
 // refusesSynthetic remembers its last answer, since a key repeats many times into one window.
 func (t *xTypist) refusesSynthetic(window xproto.Window, mask uint32) bool {
 	if window != t.repeatedInto {
@@ -118,10 +98,4 @@ func (t *xTypist) usesGTK4(window xproto.Window) bool {
 	}
 	mapped, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
 	return err == nil && bytes.Contains(mapped, []byte("/libgtk-4.so"))
-}
-
-// askTime has serverTime brought up to date by the next awaitEvents. Only an event tells the server's time.
-func (c *confinement) askTime() {
-	xproto.ChangeWindowAttributes(c.conn, c.lock.unmapped, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
-	xproto.ChangeProperty(c.conn, xproto.PropModeReplace, c.lock.unmapped, xproto.AtomWmName, xproto.AtomString, 8, 0, nil)
 }

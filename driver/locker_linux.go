@@ -33,16 +33,23 @@ type lockDetector struct {
 func newLockDetector(conn *xgb.Conn, root, shared xproto.Window) (*lockDetector, error) {
 	d := &lockDetector{conn: conn, root: root, shared: shared}
 	var err error
-	d.unmapped, err = xproto.NewWindowId(conn)
+	d.unmapped, err = newUnmappedWindow(conn, root)
 	_, noShape := x11.Enable(conn, "SHAPE")
 	_, noRandR := x11.Enable(conn, "RANDR")
 	if err = errors.Join(err, noShape, noRandR, x11.EnableOwners(conn)); err != nil {
 		return nil, fmt.Errorf("the X server cannot show whether the screen is locked (%w); enable its SHAPE, RANDR and X-Resource extensions", err)
 	}
-	xproto.CreateWindow(conn, 0, d.unmapped, root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, xproto.CwOverrideRedirect, []uint32{1})
 	return d, x11.InternAtoms(conn, map[string]*xproto.Atom{
 		"WM_STATE": &d.wmState, "_NET_WM_WINDOW_TYPE": &d.windowType, "_NET_SUPPORTING_WM_CHECK": &d.wmCheck,
 	})
+}
+
+func newUnmappedWindow(conn *xgb.Conn, root xproto.Window) (xproto.Window, error) {
+	w, err := xproto.NewWindowId(conn)
+	if err == nil {
+		xproto.CreateWindow(conn, 0, w, root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, xproto.CwOverrideRedirect, []uint32{1})
+	}
+	return w, err
 }
 
 // keyboardGrabbed tries a grab that cannot succeed, and so disturbs nobody. The server checks for another program's grab
@@ -116,6 +123,26 @@ func (d *lockDetector) looksLikeLocker(w unmanaged) bool {
 		return d.property(w.id, d.windowType) == nil && !x11.SameClient(d.conn, w.id, d.windowManager())
 	}
 	return false
+}
+
+// popupCoversFocus reports whether a window that bypasses the window manager is above the one that has the focus.
+func (d *lockDetector) popupCoversFocus() bool {
+	stack, err := d.stack()
+	focus := x11.Focused(d.conn, d.root)
+	for _, w := range slices.Backward(stack) {
+		if slices.Contains(focus, w) {
+			return false
+		}
+		window, err := xproto.GetWindowAttributes(d.conn, w).Reply()
+		if err != nil || window.MapState != xproto.MapStateViewable || !window.OverrideRedirect {
+			continue
+		}
+		// Window managers keep one of their own on top, out of sight.
+		if _, onScreen := d.extent(w); onScreen {
+			return true
+		}
+	}
+	return err != nil
 }
 
 // isGame needs signs of a game, and none of a locker. When in doubt, keys are withheld.

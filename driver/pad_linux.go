@@ -92,10 +92,10 @@ func (u uinputPads) Plug(seat int, feedback func(Feedback)) (Pad, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("plug a virtual pad for seat %d: %w", seat, err), file.Close())
 	}
-	l := &feedbackReader{device: file, report: feedback, player: func() int { return playerNumber(os.DirFS(inputDevices), name) }}
-	l.update(time.Now())
+	reader := &feedbackReader{device: file, report: feedback, player: func() int { return playerNumber(os.DirFS(inputDevices), name) }}
+	reader.update(time.Now())
 	pad := &uinputPad{file: file}
-	pad.listening.Go(l.run)
+	pad.listening.Go(reader.run)
 	return pad, nil
 }
 

@@ -46,6 +46,26 @@ var (
 	errCompositorStalled = errors.New("the desktop is not answering, so it takes no keys or mouse")
 )
 
+type remoteEventKind int
+
+const (
+	remoteTask remoteEventKind = iota
+	// remoteUndo is a task that is queued even behind a stalled compositor, as a release is.
+	remoteUndo
+	remotePress
+	remoteRelease
+	remoteMoveTo
+	remoteMoveBy
+	remoteScroll
+)
+
+type remoteEvent struct {
+	kind  remoteEventKind
+	code  uint16 // of a key or a button
+	point image.Point
+	task  func(t *remoteTypist, locked bool) error
+}
+
 // Remote is both the [Typist] and the [Mouse] of one monitor of a Wayland desktop. It is safe for concurrent use, and only
 // its Close waits for the compositor.
 //

@@ -9,26 +9,6 @@ import (
 	"github.com/passpad/passpad/internal/typing"
 )
 
-type remoteEventKind int
-
-const (
-	remoteTask remoteEventKind = iota
-	// remoteUndo is a task that is queued even behind a stalled compositor, as a release is.
-	remoteUndo
-	remotePress
-	remoteRelease
-	remoteMoveTo
-	remoteMoveBy
-	remoteScroll
-)
-
-type remoteEvent struct {
-	kind  remoteEventKind
-	code  uint16 // of a key or a button
-	point image.Point
-	task  func(t *remoteTypist, locked bool) error
-}
-
 // remoteGuard injects only what may reach a shared monitor.
 //
 // Wayland does not tell where the pointer is, and the streamer may have moved it. So the guard keeps a position of its own, and

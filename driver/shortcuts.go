@@ -77,3 +77,5 @@ func (k *hotkeyFilter) RepeatKey(key gamepad.Key) error {
 	}
 	return k.Typist.RepeatKey(key)
 }
+
+func (k *hotkeyFilter) OnBlocked(report func()) { OnBlocked(k.Typist, report) }

@@ -35,10 +35,8 @@ func newXTypist(c *confinement) *xTypist {
 
 // guarded calls do if keys may reach the scope, and lets no other program change that meanwhile.
 func (t *xTypist) guarded(now time.Time, do func() error) error {
-	xproto.GrabServer(t.conn)
-	defer xproto.UngrabServer(t.conn)
-	t.awaitEvents()
-	if t.trustedUntil = (time.Time{}); t.locked(now) {
+	defer t.grabServer()()
+	if t.locked(now) {
 		return typing.ErrLocked
 	}
 	if !t.scope.hasFocus() {

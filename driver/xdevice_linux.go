@@ -62,14 +62,14 @@ func openXDevice(display, name string, press, release byte, openScope scopeOpene
 		defer close(d.done)
 		for conn != nil {
 			conn.forward(d.queue)
-			conn = d.redial(conn.confined.scope.sharedWindow() == 0)
+			conn = d.redial(conn.scope.sharedWindow() == 0)
 		}
 	}()
 	return d, nil
 }
 
 // redial drops events until the server is back, or for good if the device does not return. It returns nil once the device is closed.
-func (d *xDevice) redial(returns bool) *xtestConn {
+func (d *xDevice) redial(returns bool) *confinement {
 	d.lost.Store(true)
 	ticker := time.NewTicker(redialInterval)
 	defer ticker.Stop()

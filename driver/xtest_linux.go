@@ -20,13 +20,7 @@ func (e xEvent) fake(conn *xgb.Conn) {
 	xtest.FakeInput(conn, e.kind, e.detail, xproto.TimeCurrentTime, xproto.WindowNone, e.x, e.y, 0)
 }
 
-// xtestConn is a device's connection to one run of an X server.
-type xtestConn struct {
-	conn     *xgb.Conn
-	confined *confinement
-}
-
-func dialXTest(display, name string, openScope scopeOpener, refusals *refusals) (*xtestConn, error) {
+func dialXTest(display, name string, openScope scopeOpener, refusals *refusals) (*confinement, error) {
 	conn, err := xgb.NewConnDisplay(display)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach X display %q for a guest's %s (%w); check DISPLAY and XAUTHORITY", display, name, err)
@@ -40,26 +34,26 @@ func dialXTest(display, name string, openScope scopeOpener, refusals *refusals) 
 		conn.Close()
 		return nil, err
 	}
-	return &xtestConn{conn, confined}, nil
+	return confined, nil
 }
 
 // forward injects events until they or the server end, and then closes the connection.
-func (l *xtestConn) forward(events <-chan xEvent) {
-	typist := newXTypist(l.confined) // it enables an extension, so it comes before the reader
+func (c *confinement) forward(events <-chan xEvent) {
+	typist := newXTypist(c)
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		l.confined.readEvents()
+		c.readEvents()
 	}()
 	defer func() {
-		l.conn.Close()
+		c.conn.Close()
 		<-ended
 	}()
 	recheck := time.NewTimer(recheckInterval)
 	defer recheck.Stop()
 	for {
 		var due <-chan time.Time
-		if l.confined.holdsKeysOnScreen() || typist.borrowed != 0 {
+		if c.holdsKeysOnScreen() || typist.borrowed != 0 {
 			due = recheck.C
 		}
 		select {
@@ -72,14 +66,14 @@ func (l *xtestConn) forward(events <-chan xEvent) {
 			if !open {
 				typist.finish()
 				// A reply proves that all before it was acted on. A server that gives none has gone, and its keys with it.
-				_, _ = xproto.GetInputFocus(l.conn).Reply()
+				_, _ = xproto.GetInputFocus(c.conn).Reply()
 				return
 			}
 			if e.task != nil {
 				e.task.end(e.task.run(typist, time.Now()))
 			} else {
 				typist.makeWayFor(e)
-				l.confined.inject(e, time.Now())
+				c.inject(e, time.Now())
 			}
 		}
 	}

@@ -1,4 +1,7 @@
 // Package hotkeys reports the streamer's Ctrl+Alt combinations, whichever program has the focus.
+//
+// On X11 and Windows, a [Watcher] reads raw key events and finds the combinations in them. Wayland shows a program no such events,
+// so WatchWayland asks the desktop's portal to bind them, and adds a Watcher for XWayland. Both run until their context ends.
 package hotkeys
 
 import (

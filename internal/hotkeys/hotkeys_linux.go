@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// From the core protocol and XI2proto.h.
+// From the core protocol and XI2proto.w.
 const (
 	xQueryExtension, xGetKeyboardMapping = 98, 101
 	xiSelectEvents, xiQueryVersion       = 46, 47
@@ -41,83 +41,83 @@ func Open() (*Watcher, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach X display %q (%w); check DISPLAY and XAUTHORITY", display, err)
 	}
-	h := &Watcher{socket: socket}
-	if err := h.subscribe(); err != nil {
-		_ = h.Close()
+	w := &Watcher{socket: socket}
+	if err := w.subscribe(); err != nil {
+		_ = w.Close()
 		return nil, fmt.Errorf("display %q does not report keys (%w); it needs XInput 2.1", display, err)
 	}
-	return h, nil
+	return w, nil
 }
 
 // Caveat is empty, since an X server hides no keys.
 func (*Watcher) Caveat() string { return "" }
 
-func (h *Watcher) subscribe() error {
+func (w *Watcher) subscribe() error {
 	const name = "XInputExtension"
-	extension, err := h.socket.ask(xQueryExtension, 0, append([]byte{byte(len(name)), 0, 0, 0}, name...)...)
+	extension, err := w.socket.ask(xQueryExtension, 0, append([]byte{byte(len(name)), 0, 0, 0}, name...)...)
 	if err != nil {
 		return err
 	}
 	if present := extension[8]; present == 0 {
 		return errors.New("it has no XInput")
 	}
-	h.xinput = extension[9]
+	w.xinput = extension[9]
 	// A client of version 2.0 would get nothing during another's grab.
-	if _, err := h.socket.ask(h.xinput, xiQueryVersion, 2, 0, 1, 0); err != nil {
+	if _, err := w.socket.ask(w.xinput, xiQueryVersion, 2, 0, 1, 0); err != nil {
 		return err
 	}
-	selection := wire.AppendUint32(nil, h.socket.root)
+	selection := wire.AppendUint32(nil, w.socket.root)
 	selection = append(selection, 1, 0, 0, 0, xiAllMasterDevices, 0, 1, 0) // one mask, of one word
 	selection = wire.AppendUint32(selection, 1<<xiRawKeyPress|1<<xiRawKeyRelease)
-	if err := h.socket.send(h.xinput, xiSelectEvents, selection...); err != nil {
+	if err := w.socket.send(w.xinput, xiSelectEvents, selection...); err != nil {
 		return err
 	}
-	mapping, err := h.socket.ask(xGetKeyboardMapping, 0, h.socket.firstKeycode, h.socket.numKeys)
+	mapping, err := w.socket.ask(xGetKeyboardMapping, 0, w.socket.firstKeycode, w.socket.numKeys)
 	if err != nil {
 		return err
 	}
-	h.layout.read(mapping, h.socket.firstKeycode)
-	return h.socket.SetDeadline(time.Time{})
+	w.layout.read(mapping, w.socket.firstKeycode)
+	return w.socket.SetDeadline(time.Time{})
 }
 
 // Watch calls pressed once for each key that goes down under Ctrl and Alt: with a lower-case letter, a digit or one
 // of [Names]. It returns nil once ctx ends, or an error if the display is lost, and cannot be called again.
-func (h *Watcher) Watch(ctx context.Context, pressed func(key string)) error {
-	defer context.AfterFunc(ctx, func() { _ = h.Close() })()
-	if err := h.follow(pressed); ctx.Err() == nil {
+func (w *Watcher) Watch(ctx context.Context, pressed func(key string)) error {
+	defer context.AfterFunc(ctx, func() { _ = w.Close() })()
+	if err := w.follow(pressed); ctx.Err() == nil {
 		return fmt.Errorf("the X server has gone (%w)", err)
 	}
 	return nil
 }
 
-func (h *Watcher) follow(pressed func(key string)) error {
+func (w *Watcher) follow(pressed func(key string)) error {
 	var combos comboDetector
 	for {
-		message, err := h.socket.receive()
+		message, err := w.socket.receive()
 		if err != nil {
 			return err
 		}
 		switch message[0] {
 		case xMappingNotify:
-			if err := h.socket.send(xGetKeyboardMapping, 0, h.socket.firstKeycode, h.socket.numKeys); err != nil {
+			if err := w.socket.send(xGetKeyboardMapping, 0, w.socket.firstKeycode, w.socket.numKeys); err != nil {
 				return err
 			}
 		case xReply:
-			h.layout.read(message, h.socket.firstKeycode)
+			w.layout.read(message, w.socket.firstKeycode)
 		case xGenericEvent:
-			if stroke, ok := h.stroke(message); ok && combos.complete(stroke) {
+			if stroke, ok := w.stroke(message); ok && combos.complete(stroke) {
 				pressed(stroke.name)
 			}
 		}
 	}
 }
 
-func (h *Watcher) stroke(event []byte) (_ keyStroke, ok bool) {
+func (w *Watcher) stroke(event []byte) (_ keyStroke, ok bool) {
 	kind, code, source, flags := wire.Uint16(event[8:]), wire.Uint32(event[16:]), wire.Uint16(event[20:]), wire.Uint32(event[24:])
-	if event[1] != h.xinput || code >= numCodes || flags&xiKeyRepeat != 0 {
+	if event[1] != w.xinput || code >= numCodes || flags&xiKeyRepeat != 0 {
 		return keyStroke{}, false
 	}
-	stroke := keyStroke{code: code, name: h.layout[code], down: kind == xiRawKeyPress, injected: source == xtestKeyboard}
+	stroke := keyStroke{code: code, name: w.layout[code], down: kind == xiRawKeyPress, injected: source == xtestKeyboard}
 	// Guests' keys are withheld by their place, so a layout that makes Caps Lock a Ctrl must not serve a guest.
 	if stroke.injected && (stroke.name == keyCtrl || stroke.name == keyAlt) && usModifiers[code-keycodeOffset] != stroke.name {
 		stroke.name = ""
@@ -126,7 +126,7 @@ func (h *Watcher) stroke(event []byte) (_ keyStroke, ok bool) {
 }
 
 // Close ends the connection.
-func (h *Watcher) Close() error { return h.socket.Close() }
+func (w *Watcher) Close() error { return w.socket.Close() }
 
 // keyLayout names the keys of interest, by keycode.
 type keyLayout [numCodes]string

@@ -44,11 +44,11 @@ func (*Watcher) Caveat() string {
 
 // Watch calls pressed once for each key that goes down under Ctrl and Alt: with a lower-case letter, a digit or one
 // of [Names]. It returns nil once ctx ends, and cannot be called again.
-func (h *Watcher) Watch(ctx context.Context, pressed func(key string)) error {
-	defer h.Close()
-	defer context.AfterFunc(ctx, h.keys.Close)()
+func (w *Watcher) Watch(ctx context.Context, pressed func(key string)) error {
+	defer w.Close()
+	defer context.AfterFunc(ctx, w.keys.Close)()
 	follower := rawKeyDetector{isDown: sendinput.IsDown}
-	for key := range h.keys.Keys() {
+	for key := range w.keys.Keys() {
 		if name, ok := follower.complete(key, time.Now()); ok {
 			pressed(name)
 		}
@@ -57,8 +57,8 @@ func (h *Watcher) Watch(ctx context.Context, pressed func(key string)) error {
 }
 
 // Close stops the gathering.
-func (h *Watcher) Close() error {
-	h.keys.Close()
+func (w *Watcher) Close() error {
+	w.keys.Close()
 	return nil
 }
 

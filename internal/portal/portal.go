@@ -1,5 +1,8 @@
 // Package portal talks to the desktop portals: the D-Bus services through which a Wayland desktop lets a program see the
 // screen or send input, once the user has agreed.
+//
+// A [Conn] makes requests, whose answers come as signals, perhaps after a dialog. [Conn.StartCast] makes the few that give a [Cast]:
+// a [Session] with a PipeWire node for the picture, and perhaps input through an [Injector]. Its caller closes it.
 package portal
 
 import (

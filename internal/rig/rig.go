@@ -1,4 +1,5 @@
-// Package rig gives tests a private desktop: an X server and a sound server that end with the test.
+// Package rig gives tests the real programs that passpad meets, each private and ending with its test: an X server, a sound
+// server, a D-Bus, and a home network with its router and a relay.
 package rig
 
 import (

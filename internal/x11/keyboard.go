@@ -13,10 +13,9 @@ const (
 	xkbCoreKeyboard                                 = 0x100
 )
 
-// XKB reads and sets the keyboard's state. It writes the requests itself, since xgb has no XKB.
+// XKB reads and sets the keyboard's state.
 type XKB struct {
-	conn    *xgb.Conn
-	opcode  byte
+	raw     RawExtension
 	missing error
 }
 
@@ -28,16 +27,11 @@ type KeyboardState struct {
 
 // NewXKB prepares a connection. If the server lacks the extension, State says so.
 func NewXKB(c *xgb.Conn) XKB {
-	const name = "XKEYBOARD"
-	k := XKB{conn: c}
-	if _, k.missing = Enable(c, name); k.missing != nil {
-		return k
-	}
-	c.ExtLock.RLock()
-	k.opcode = c.Extensions[name]
-	c.ExtLock.RUnlock()
 	const majorVersion = 1
-	_, k.missing = k.ask(k.request(xkbUseExtension, 8, majorVersion))
+	var k XKB
+	if k.raw, k.missing = OpenRaw(c, "XKEYBOARD"); k.missing == nil {
+		_, k.missing = k.raw.Ask(k.request(xkbUseExtension, 8, majorVersion)).Reply()
+	}
 	return k
 }
 
@@ -46,7 +40,7 @@ func (k XKB) State() (KeyboardState, error) {
 	if k.missing != nil {
 		return KeyboardState{}, k.missing
 	}
-	reply, err := k.ask(k.request(xkbGetState, 8, xkbCoreKeyboard))
+	reply, err := k.raw.Ask(k.request(xkbGetState, 8, xkbCoreKeyboard)).Reply()
 	if err != nil {
 		return KeyboardState{}, err
 	}
@@ -57,21 +51,13 @@ func (k XKB) State() (KeyboardState, error) {
 func (k XKB) Lock(mask, locked uint16) {
 	request := k.request(xkbLatchLockState, 16, xkbCoreKeyboard)
 	request[6], request[7] = byte(mask), byte(locked)
-	k.conn.NewRequest(request, k.conn.NewCookie(false, false))
+	k.raw.Send(request)
 }
 
 func (k XKB) request(minor byte, size int, first uint16) []byte {
-	request := make([]byte, size)
-	request[0], request[1] = k.opcode, minor
-	xgb.Put16(request[2:], uint16(size/4))
+	request := k.raw.Request(minor, size)
 	xgb.Put16(request[4:], first)
 	return request
-}
-
-func (k XKB) ask(request []byte) ([]byte, error) {
-	answer := k.conn.NewCookie(true, true)
-	k.conn.NewRequest(request, answer)
-	return answer.Reply()
 }
 
 // KeyTarget returns the window to which the server would give a key's press, and the mask with which to send it one.

@@ -30,54 +30,54 @@ type reportQueue struct {
 	edgeMade, edgeTaken time.Time
 }
 
-func (o *reportQueue) add(state gamepad.State, now time.Time) {
-	if state == o.newest {
+func (q *reportQueue) add(state gamepad.State, now time.Time) {
+	if state == q.newest {
 		return
 	}
-	next := report{state: state, made: now, edge: differsByEdge(o.newest, state)}
-	o.newest = state
+	next := report{state: state, made: now, edge: differsByEdge(q.newest, state)}
+	q.newest = state
 	// The first may be with the driver at this moment, so it is never replaced.
-	if last := len(o.waiting) - 1; last > 0 && !next.edge && !o.waiting[last].edge {
-		o.waiting[last] = next
+	if last := len(q.waiting) - 1; last > 0 && !next.edge && !q.waiting[last].edge {
+		q.waiting[last] = next
 	} else if last+1 < maxWaiting {
-		o.waiting = append(o.waiting, next)
+		q.waiting = append(q.waiting, next)
 	} else {
 		next.edge = true
-		o.waiting[last] = next
+		q.waiting[last] = next
 	}
 }
 
 // next returns the report to submit, and how long to wait first.
-func (o *reportQueue) next(now time.Time) (_ report, wait time.Duration, ok bool) {
-	for len(o.waiting) > 1 && (!o.waiting[0].edge || now.Sub(o.waiting[0].made) > maxAge) {
-		o.drop()
+func (q *reportQueue) next(now time.Time) (_ report, wait time.Duration, ok bool) {
+	for len(q.waiting) > 1 && (!q.waiting[0].edge || now.Sub(q.waiting[0].made) > maxAge) {
+		q.drop()
 	}
-	if len(o.waiting) == 0 {
+	if len(q.waiting) == 0 {
 		return report{}, 0, false
 	}
-	first := o.waiting[0]
+	first := q.waiting[0]
 	if first.edge {
-		wait = o.edgeTaken.Add(min(first.made.Sub(o.edgeMade), longestHold)).Sub(now)
+		wait = q.edgeTaken.Add(min(first.made.Sub(q.edgeMade), longestHold)).Sub(now)
 	}
 	return first, wait, true
 }
 
 // taken says that the driver has the report that next last returned.
-func (o *reportQueue) taken(now time.Time) {
-	if first := o.waiting[0]; first.edge {
-		o.edgeMade, o.edgeTaken = first.made, now
+func (q *reportQueue) taken(now time.Time) {
+	if first := q.waiting[0]; first.edge {
+		q.edgeMade, q.edgeTaken = first.made, now
 	}
-	o.drop()
+	q.drop()
 }
 
 // restart is for a controller that is plugged anew, and so at rest.
-func (o *reportQueue) restart(now time.Time) {
-	newest := o.newest
-	*o = reportQueue{}
-	o.add(newest, now)
+func (q *reportQueue) restart(now time.Time) {
+	newest := q.newest
+	*q = reportQueue{}
+	q.add(newest, now)
 }
 
-func (o *reportQueue) drop() { o.waiting = append(o.waiting[:0], o.waiting[1:]...) }
+func (q *reportQueue) drop() { q.waiting = append(q.waiting[:0], q.waiting[1:]...) }
 
 func differsByEdge(a, b gamepad.State) bool {
 	return a.Buttons != b.Buttons || (a.LT > triggerEdge) != (b.LT > triggerEdge) || (a.RT > triggerEdge) != (b.RT > triggerEdge)

@@ -119,7 +119,7 @@ func (t *trial) frame(ctx context.Context, bitrate int, changed bool) (bytes int
 		r.Restart = decoders[t.config.Codec.Family()]
 	}
 	_, shared := splitShared(t.process.Memory(), t.config.Size)
-	r.Size = copy(shared, join(nil, t.config.Codec.Family(), units))
+	r.Size = copy(shared, join(t.config.Codec.Family(), units))
 	clear(t.Frame())
 	_, err = t.process.Call(ctx, t.config.FrameLimit, request{Decode: &r})
 	return r.Size, err

@@ -124,7 +124,7 @@ func dropPadding(packet []byte) ([]byte, error) {
 }
 
 // join writes units as a decoder takes them.
-func join(packet []byte, family codec.Codec, units [][]byte) []byte {
+func join(family codec.Codec, units [][]byte) (packet []byte) {
 	for _, unit := range units {
 		if family == codec.H264 || family == codec.HEVC {
 			packet = append(packet, startCode...)

@@ -74,7 +74,7 @@ func FuzzSplit(f *testing.F) {
 			}
 			_ = checkProfile(family, units)
 			first := fmt.Sprintf("%x", units)
-			if again, _, err := s.split(join(nil, family, units), false); len(units) == 0 || err != nil || !strings.HasSuffix(fmt.Sprintf("%x", again), first[1:]) {
+			if again, _, err := s.split(join(family, units), false); len(units) == 0 || err != nil || !strings.HasSuffix(fmt.Sprintf("%x", again), first[1:]) {
 				t.Errorf("%s: %s, and then %x, %v", family, first, again, err)
 			}
 		}
