@@ -36,8 +36,8 @@ func (c combination) xinputKind() byte {
 // The server lists no grabs, but refuses one that conflicts, so each question is a grab that is given back at once.
 // Core grabs and XInput 2's, which GNOME uses, do not conflict with each other, so both kinds are tried.
 type bindings struct {
-	conn   *xgb.Conn
-	xinput x11.RawExtension
+	conn      *xgb.Conn
+	xinput    x11.RawExtension
 	hasXInput bool
 }
 

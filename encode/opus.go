@@ -1,28 +1,11 @@
 package encode
 
-/*
-#include <stdint.h>
-
-// The library comes from mediadevices, whose header is out of cgo's reach. These are from Opus's stable ABI.
-typedef struct OpusEncoder OpusEncoder;
-OpusEncoder *opus_encoder_create(int32_t rate, int channels, int application, int *error);
-int opus_encoder_ctl(OpusEncoder *encoder, int request, ...);
-int32_t opus_encode(OpusEncoder *encoder, const int16_t *samples, int pairs, unsigned char *packet, int32_t room);
-void opus_encoder_destroy(OpusEncoder *encoder);
-const char *opus_strerror(int error);
-
-enum { APPLICATION_RESTRICTED_LOWDELAY = 2051, SET_BITRATE = 4002, SET_COMPLEXITY = 4010 };
-
-static int control(OpusEncoder *encoder, int request, int32_t value) { return opus_encoder_ctl(encoder, request, value); }
-*/
+// #include "libopus.h"
 import "C"
 
 import (
 	"fmt"
 	"slices"
-
-	// This links libopus. Its own encoder is fixed to voice mode, which cuts the bass.
-	_ "github.com/pion/mediadevices/pkg/codec/opus"
 
 	"github.com/passpad/passpad/capture"
 )
@@ -48,13 +31,16 @@ type Opus struct {
 
 // NewOpus opens an encoder for audio in capture's format.
 func NewOpus(bitsPerSecond int) (*Opus, error) {
+	if err := loadOpus(); err != nil {
+		return nil, err
+	}
 	var status C.int
-	handle := C.opus_encoder_create(capture.SampleRate, capture.Channels, C.APPLICATION_RESTRICTED_LOWDELAY, &status)
+	handle := C.libopus_encoder_create(capture.SampleRate, capture.Channels, C.APPLICATION_RESTRICTED_LOWDELAY, &status)
 	if status < 0 {
 		return nil, opusError(status)
 	}
 	o := &Opus{handle: handle, packet: make([]byte, maxOpusPacket)}
-	C.control(handle, C.SET_COMPLEXITY, opusComplexity) // refused only outside 0 to 10
+	C.libopus_encoder_ctl(handle, C.SET_COMPLEXITY, opusComplexity) // refused only outside 0 to 10
 	if err := o.SetBitrate(bitsPerSecond); err != nil {
 		o.Close()
 		return nil, err
@@ -73,7 +59,7 @@ func (o *Opus) Encode(samples []int16) ([]byte, error) {
 	if len(o.packet) == silentPacket && !slices.ContainsFunc(samples, func(s int16) bool { return s != 0 }) {
 		return o.packet, nil // reuse the silent packet, since encoding silence takes as long as music
 	}
-	size := C.opus_encode(o.handle, (*C.int16_t)(&samples[0]), OpusFrame, (*C.uchar)(&o.packet[0]), maxOpusPacket)
+	size := C.libopus_encode(o.handle, (*C.int16_t)(&samples[0]), OpusFrame, (*C.uchar)(&o.packet[0]), maxOpusPacket)
 	if size < 0 {
 		return nil, opusError(size)
 	}
@@ -93,7 +79,7 @@ func (o *Opus) SetBitrate(bitsPerSecond int) error {
 	if err := checkBitrate("audio", bitsPerSecond, minOpusBitrate, maxOpusBitrate); err != nil {
 		return err
 	}
-	if status := C.control(o.handle, C.SET_BITRATE, C.int32_t(bitsPerSecond)); status < 0 {
+	if status := C.libopus_encoder_ctl(o.handle, C.SET_BITRATE, C.int32_t(bitsPerSecond)); status < 0 {
 		return opusError(status)
 	}
 	return nil
@@ -102,11 +88,11 @@ func (o *Opus) SetBitrate(bitsPerSecond int) error {
 // Close frees the encoder.
 func (o *Opus) Close() {
 	if o.handle != nil {
-		C.opus_encoder_destroy(o.handle)
+		C.libopus_encoder_destroy(o.handle)
 		o.handle = nil
 	}
 }
 
 func opusError(status C.int) error {
-	return fmt.Errorf("libopus: %s", C.GoString(C.opus_strerror(status)))
+	return fmt.Errorf("libopus: %s", C.GoString(C.libopus_strerror(status)))
 }

@@ -46,7 +46,9 @@ func (e RawExtension) Request(minor byte, size int) []byte {
 }
 
 // Send is for a request that has no reply.
-func (e RawExtension) Send(request []byte) { e.conn.NewRequest(request, e.conn.NewCookie(false, false)) }
+func (e RawExtension) Send(request []byte) {
+	e.conn.NewRequest(request, e.conn.NewCookie(false, false))
+}
 
 // Ask is for one that has. It does not wait for that.
 func (e RawExtension) Ask(request []byte) *xgb.Cookie {
