@@ -4,16 +4,21 @@ import (
 	"context"
 	"errors"
 	"image"
-	"sync"
 	"time"
 
 	"github.com/passpad/passpad/capture"
 	"github.com/passpad/passpad/internal/portal"
+	"github.com/passpad/passpad/internal/wake"
 	"github.com/passpad/passpad/internal/wayland"
 )
 
 // dialogAfter is how long a token may take to restore a cast. No portal says that a token is stale: it just shows its dialog.
 const dialogAfter = 3 * time.Second
+
+// pipeWireInterval is how soon PipeWire's return is noticed.
+const pipeWireInterval = 500 * time.Millisecond
+
+var errPipeWireLost = errors.New("PipeWire is lost")
 
 // castRequest is one request to the desktop for a monitor or a window.
 type castRequest struct {
@@ -24,11 +29,16 @@ type castRequest struct {
 	// inputFor is the cast that guests see, if this one's video is not used.
 	inputFor *portal.Cast
 	tokens   tokens
+	// pipeWireLost says that the last cast ended with PipeWire.
+	pipeWireLost bool
 }
 
 // hold asks, and keeps the cast until it ends. It returns nil if the desktop has stopped it.
 // waiting gets what to tell the streamer while a dialog is open. An error from accept ends the cast, and forgets its token.
 func (r castRequest) hold(ctx context.Context, waiting func(why string), accept func(cast *portal.Cast, askedForInput bool) error) error {
+	if r.pipeWireLost && !awaitPipeWire(ctx, waiting) {
+		return ctx.Err()
+	}
 	conn, err := r.bus.Conn(ctx)
 	if err != nil {
 		return err
@@ -59,14 +69,36 @@ func (r castRequest) hold(ctx context.Context, waiting func(why string), accept 
 // awaitEnd also follows the cast's node, since a portal's backend may end that, or crash, and leave the session open.
 // The node's number could then pass to another source.
 func awaitEnd(ctx context.Context, cast *portal.Cast) error {
-	var waits sync.WaitGroup
-	defer waits.Wait()
 	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	ends := make(chan error, 2)
-	waits.Go(func() { ends <- cast.Wait(ctx) })
-	waits.Go(func() { ends <- capture.AwaitPortalVideoEnd(ctx, cast.Node, cast.OpenPipeWire) })
-	return <-ends
+	session := make(chan error)
+	go func() {
+		err := cast.Wait(ctx)
+		stop()
+		session <- err
+	}()
+	node := capture.AwaitPortalVideoEnd(ctx, cast.Node, cast.OpenPipeWire)
+	stop()
+	switch err := <-session; {
+	case node == nil:
+		return nil
+	case errors.Is(node, context.Canceled):
+		return err
+	}
+	return errPipeWireLost // even if the desktop has closed the session for that
+}
+
+// awaitPipeWire reports false if ctx ends first. Asked while PipeWire is down, GNOME would give up the token and open its dialog.
+func awaitPipeWire(ctx context.Context, waiting func(why string)) bool {
+	for {
+		_, err := capture.CheckPipeWire(ctx)
+		if err == nil {
+			waiting("")
+			return true
+		}
+		if waiting(sentence(err)); !wake.Sleep(ctx, pipeWireInterval) {
+			return false
+		}
+	}
 }
 
 // monitorAreas is empty if the compositor does not answer.
@@ -83,9 +115,14 @@ func (r castRequest) start(ctx context.Context, conn *portal.Conn, monitors []im
 	if r.inputFor != nil {
 		request.Shared = r.inputFor.Area
 	}
+	slow := staleToken + dialog
+	if r.pipeWireLost {
+		dialog += portalMayHang
+		slow = dialog
+	}
 	if request.Token != "" {
 		late := make(chan struct{})
-		timer := time.AfterFunc(dialogAfter, func() { defer close(late); waiting(staleToken + dialog) })
+		timer := time.AfterFunc(dialogAfter, func() { defer close(late); waiting(slow) })
 		cast, err := conn.StartCast(ctx, request)
 		if !timer.Stop() {
 			<-late

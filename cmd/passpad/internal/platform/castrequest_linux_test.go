@@ -2,6 +2,7 @@ package platform
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -67,4 +68,34 @@ func TestTheStreamerPicksTheMonitorUnlessThereIsOnlyOne(t *testing.T) {
 		s := state.Load()
 		return s.InDialog && strings.Contains(s.Waiting, "pick the screen")
 	})
+}
+
+func TestTheDesktopIsAskedAgainOnlyOncePipeWireIsBack(t *testing.T) {
+	rig.Bus(t)
+	dir := rig.BarePipeWire(t)
+	t.Setenv("PIPEWIRE_REMOTE", filepath.Join(dir, "later"))
+	t.Setenv("WAYLAND_DISPLAY", filepath.Join(dir, "none"))
+	var asked atomic.Pointer[portal.Results]
+	serveEarlyDialog(t, &asked)
+
+	request := castRequest{bus: &portal.Kept{}, kind: portal.Monitor, tokens: (&tokenStore{}).under(screenKey + "1"), pipeWireLost: true}
+	ctx, stop := context.WithCancel(t.Context())
+	var said atomic.Value
+	said.Store("")
+	var holding sync.WaitGroup
+	holding.Go(func() { _ = request.hold(ctx, func(why string) { said.Store(why) }, nil) })
+	defer holding.Wait()
+	defer stop()
+
+	rig.Await(t, "a reason", func() bool { return said.Load() != "" })
+	if why := said.Load().(string); !strings.Contains(why, "PipeWire does not answer") || asked.Load() != nil {
+		t.Fatalf("without PipeWire it says %q, and has asked for %v", why, asked.Load())
+	}
+	if err := os.Symlink("pipewire-0", filepath.Join(dir, "later")); err != nil {
+		t.Fatal(err)
+	}
+	rig.Await(t, "a request", func() bool { return asked.Load() != nil })
+	if why := said.Load().(string); !strings.HasSuffix(why, portalMayHang) {
+		t.Errorf("while the portal is silent it says %q", why)
+	}
 }

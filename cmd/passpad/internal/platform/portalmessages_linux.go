@@ -15,6 +15,8 @@ const (
 	staleToken      = "The desktop does not accept the saved permission (its restore token), so it asks again. "
 	switchedOff     = "Guests' keyboard and mouse are switched off. "
 	inputNotAllowed = switchedOff + "Remote interaction was not switched on in the desktop's dialog."
+	// portalMayHang is because sway's portal never answers again once it has lost PipeWire.
+	portalMayHang = " If no dialog shows, the portal hangs since PipeWire restarted: run `systemctl --user restart 'xdg-desktop-portal-*'`."
 )
 
 var errInputNotAllowed = errors.New("remote interaction is off")
@@ -52,6 +54,8 @@ func explainVideoEnd(kind portal.SourceType, err error) string {
 	switch {
 	case err == nil:
 		return explainStop(kind)
+	case errors.Is(err, errPipeWireLost):
+		return "PipeWire has stopped or restarted, which ended the sharing."
 	case errors.Is(err, portal.ErrRefused):
 		return "The desktop's dialog was cancelled, so nothing is shared."
 	case errors.Is(err, portal.ErrGone):

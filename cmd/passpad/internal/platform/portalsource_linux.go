@@ -34,6 +34,8 @@ type portalSource struct {
 	// whileVideo ends with the video's request, and so ends the input's.
 	whileVideo context.Context
 	openInput  func() Input
+	// pipeWireLost lasts from the end of a cast by that cause until the next is granted.
+	pipeWireLost bool
 }
 
 var _ Asker = (*portalSource)(nil)
@@ -106,12 +108,13 @@ func (s *portalSource) requestVideo(ctx context.Context) {
 	s.whileVideo = ctx
 	// Where a dialog is due anyway, one serves for both. Otherwise the picture need not wait for the input's.
 	withInput := s.kind == portal.Monitor && s.permission.wantsInput && s.tokens.get(false) == ""
+	request := castRequest{bus: s.bus, kind: s.kind, input: withInput, tokens: s.tokens, pipeWireLost: s.pipeWireLost}
 	s.requests.Go(func() {
-		request := castRequest{bus: s.bus, kind: s.kind, input: withInput, tokens: s.tokens}
 		err := request.hold(ctx, func(why string) { s.update(ctx, func() { s.permission.video.why = why }) },
 			func(cast *portal.Cast, askedForInput bool) error {
 				s.update(ctx, func() {
 					s.cast.Store(cast)
+					s.pipeWireLost = false
 					if s.permission.video = (grant{step: granted}); askedForInput {
 						s.grantInput(cast)
 					}
@@ -121,6 +124,7 @@ func (s *portalSource) requestVideo(ctx context.Context) {
 		s.update(ctx, func() {
 			end()
 			s.cast.Store(nil)
+			s.pipeWireLost = s.pipeWireLost || errors.Is(err, errPipeWireLost)
 			s.permission.endVideo(explainVideoEnd(s.kind, err), err == nil)
 		})
 	})
