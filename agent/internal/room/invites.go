@@ -9,8 +9,8 @@ import (
 	"github.com/passpad/passpad/agent/model"
 )
 
-// InviteLife is how long an unused invite works.
-const InviteLife = 24 * time.Hour
+// inviteLife is how long an unused invite works.
+const inviteLife = 24 * time.Hour
 
 const maxInvites, maxOutsideID = 4096, 128
 
@@ -41,7 +41,7 @@ func (r *Room) Invite(name, outsideID string, rights model.Rights, now time.Time
 		return "", fmt.Errorf("the chat account has %d bytes, and may have %d", len(outsideID), maxOutsideID)
 	}
 	code := NewCode()
-	r.invites = append(r.invites, Invite{Code: code.Digest(), Name: cleanName(name), OutsideID: outsideID, Rights: rights, Expires: now.Add(InviteLife)})
+	r.invites = append(r.invites, Invite{Code: code.Digest(), Name: cleanName(name), OutsideID: outsideID, Rights: rights, Expires: now.Add(inviteLife)})
 	return code, nil
 }
 

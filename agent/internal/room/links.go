@@ -23,8 +23,8 @@ const (
 // ForWatchers reports whether a link is for the audience.
 func (l Link) ForWatchers() bool { return l == WatchLink || l == QueueLink }
 
-// ForPlayers reports whether a link grants what the play link does.
-func (l Link) ForPlayers() bool { return l == PlayLink || l == FriendLink }
+// forPlayers reports whether a link grants what the play link does.
+func (l Link) forPlayers() bool { return l == PlayLink || l == FriendLink }
 
 // personal reports whether the streamer made a link for one person.
 func (l Link) personal() bool { return l == InviteLink || l == FriendLink }

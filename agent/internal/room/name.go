@@ -110,7 +110,7 @@ func (g Guest) PublicName() string {
 
 // ShownName is what other guests are told. The streamer chose who gets a link for players, so those keep their own.
 func (g Guest) ShownName() string {
-	if g.Link.ForPlayers() {
+	if g.Link.forPlayers() {
 		return g.Name
 	}
 	return g.PublicName()

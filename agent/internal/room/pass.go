@@ -88,7 +88,7 @@ func (r *Room) checkPass(from string, s *seat, to *Guest) error {
 // Where the streamer admits each player, it takes the streamer's call or turns that rotate.
 func (r *Room) mayBorrow(guest *Guest) bool {
 	w := r.waiter(guest.ID)
-	return w != nil && !guest.Link.ForPlayers() && !guest.Denied.Has(model.RightPad) && (!r.rules.Ask || r.eligible(w))
+	return w != nil && !guest.Link.forPlayers() && !guest.Denied.Has(model.RightPad) && (!r.rules.Ask || r.eligible(w))
 }
 
 // eligibleAhead lists those whom the queue would seat before a guest, who need not be in it.

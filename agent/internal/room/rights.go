@@ -56,7 +56,7 @@ func (r *Room) GrantsKeyboardMouse() bool {
 func (r *Room) grant(guest *Guest) {
 	if at := slices.IndexFunc(r.invites, func(i Invite) bool { return guest.Link == InviteLink && i.Code == guest.invite }); at >= 0 {
 		guest.Rights, guest.Revoked = r.invites[at].Rights, r.invites[at].Revoked
-	} else if guest.Link.ForPlayers() {
+	} else if guest.Link.forPlayers() {
 		guest.Rights &^= r.linkBarred
 		guest.Rights, guest.Revoked = guest.Rights&^r.linkRevoked, guest.Rights&r.linkRevoked
 	}
@@ -86,7 +86,7 @@ func (r *Room) AllowEveryone(allowed, added model.Rights, recalled bool) {
 	defer r.edit()()
 	r.linkRevoked, r.linkBarred = 0, ^allowed
 	for _, guest := range slices.Concat(r.guests, r.departed) {
-		if guest.Rights|guest.Revoked != 0 && !guest.Removed && guest.Link.ForPlayers() {
+		if guest.Rights|guest.Revoked != 0 && !guest.Removed && guest.Link.forPlayers() {
 			if !recalled {
 				guest.Denied &^= added
 			}
@@ -110,7 +110,7 @@ func (r *Room) AllowEveryone(allowed, added model.Rights, recalled bool) {
 func (r *Room) Disallow(rights model.Rights) {
 	defer r.edit()()
 	for _, guest := range slices.Concat(r.guests, r.departed) {
-		if guest.Link.ForPlayers() {
+		if guest.Link.forPlayers() {
 			revoked := guest.Revoked &^ rights
 			if guest.Rights&rights != 0 {
 				r.setRights(guest, guest.Rights&^rights)
