@@ -57,57 +57,57 @@ type Schedule struct {
 
 // NewSchedule is for a source that is captured at most this often.
 func NewSchedule(captureFPS int) *Schedule {
-	c := &Schedule{}
-	c.SetCaptureFPS(captureFPS)
-	return c
+	s := &Schedule{}
+	s.SetCaptureFPS(captureFPS)
+	return s
 }
 
 // SetCaptureFPS changes how often that is.
-func (c *Schedule) SetCaptureFPS(fps int) { c.captured = time.Second / time.Duration(fps) }
+func (s *Schedule) SetCaptureFPS(fps int) { s.captured = time.Second / time.Duration(fps) }
 
 // Set takes the encoder's frame rate, whether several guests share it, and whether the source is still.
-func (c *Schedule) Set(fps int, shared, still bool) {
-	c.interval, c.shared, c.still = time.Second/time.Duration(fps), shared, still
+func (s *Schedule) Set(fps int, shared, still bool) {
+	s.interval, s.shared, s.still = time.Second/time.Duration(fps), shared, still
 }
 
 // SetKeyframeInterval takes the longest time between keyframes. With zero they come only on request.
-func (c *Schedule) SetKeyframeInterval(interval time.Duration) { c.keyframeInterval = interval }
+func (s *Schedule) SetKeyframeInterval(interval time.Duration) { s.keyframeInterval = interval }
 
 // WantKeyframe asks for a keyframe. An early request is remembered instead of dropped.
-func (c *Schedule) WantKeyframe() { c.keyframeWanted = true }
+func (s *Schedule) WantKeyframe() { s.keyframeWanted = true }
 
 // Begin returns the bitrate for the frame that is encoded now, and whether it is a keyframe.
 // The encoder gives each frame one interval's bits, so frames that come less often are given more.
-func (c *Schedule) Begin(bitrate int, now time.Time) (_ int, keyframe bool) {
-	c.gaps.add(now.Sub(c.lastEncode))
-	if c.still && c.lastEncode.After(c.lastFrame) { // repeats keep their own pace, whatever the game's was
-		c.gaps.fill(now.Sub(c.lastEncode))
+func (s *Schedule) Begin(bitrate int, now time.Time) (_ int, keyframe bool) {
+	s.gaps.add(now.Sub(s.lastEncode))
+	if s.still && s.lastEncode.After(s.lastFrame) { // repeats keep their own pace, whatever the game's was
+		s.gaps.fill(now.Sub(s.lastEncode))
 	}
-	next, wanted := c.nextKeyframe()
-	return bitrate * c.gaps.quarters(c.interval, c.maxIntervals()) / 4, wanted && !now.Before(next)
+	next, wanted := s.nextKeyframe()
+	return bitrate * s.gaps.quarters(s.interval, s.maxIntervals()) / 4, wanted && !now.Before(next)
 }
 
 // Due returns when to encode next, which may be past.
-func (c *Schedule) Due(changed Change, now time.Time) time.Time {
+func (s *Schedule) Due(changed Change, now time.Time) time.Time {
 	if changed.Frame {
-		if c.skipsStale(changed.Arrived, now) {
-			return changed.Arrived.Add(2 * c.captured) // unless the next one comes
+		if s.skipsStale(changed.Arrived, now) {
+			return changed.Arrived.Add(2 * s.captured) // unless the next one comes
 		}
-		if c.interval <= c.captured || now.After(c.slot.Add(-c.captured/2)) {
+		if s.interval <= s.captured || now.After(s.slot.Add(-s.captured/2)) {
 			return time.Time{}
 		}
-		return c.slot.Add(c.captured) // unless a fresher one comes
+		return s.slot.Add(s.captured) // unless a fresher one comes
 	}
 	// While the game is drawing, its next frame will carry a cursor or a keyframe without an extra encode.
-	soon := wake.Later(c.lastEncode.Add(c.interval), c.lastFrame.Add(c.interval*3/2))
-	if changed.Cursor || changed.Size || c.skipped {
+	soon := wake.Later(s.lastEncode.Add(s.interval), s.lastFrame.Add(s.interval*3/2))
+	if changed.Cursor || changed.Size || s.skipped {
 		return soon
 	}
-	due := c.lastEncode.Add(idleRepeat)
-	if c.repeats < 2 || !c.settled && c.repeats < maxSharpening {
-		due = wake.Later(c.lastEncode.Add(time.Duration(c.maxIntervals())*c.interval), c.lastFrame.Add(FirstRepeat))
+	due := s.lastEncode.Add(idleRepeat)
+	if s.repeats < 2 || !s.settled && s.repeats < maxSharpening {
+		due = wake.Later(s.lastEncode.Add(time.Duration(s.maxIntervals())*s.interval), s.lastFrame.Add(FirstRepeat))
 	}
-	next, wanted := c.nextKeyframe()
+	next, wanted := s.nextKeyframe()
 	if keyframe := wake.Later(soon, next); wanted && keyframe.Before(due) {
 		return keyframe
 	}
@@ -116,52 +116,52 @@ func (c *Schedule) Due(changed Change, now time.Time) time.Time {
 
 // skipsStale reports whether to skip a frame that has been waiting for a busy CPU. Encoding it would make the next one
 // just as late, and so on for ever. The frame after a skipped one is always encoded.
-func (c *Schedule) skipsStale(arrived, now time.Time) bool {
-	takesAll, nearlyKeepsUp := c.interval <= c.captured, now.Sub(c.lastFrame) < c.captured*3/2
-	if takesAll && nearlyKeepsUp && c.stale.IsZero() && now.Sub(arrived) > c.captured/2 {
-		c.stale = arrived
+func (s *Schedule) skipsStale(arrived, now time.Time) bool {
+	takesAll, nearlyKeepsUp := s.interval <= s.captured, now.Sub(s.lastFrame) < s.captured*3/2
+	if takesAll && nearlyKeepsUp && s.stale.IsZero() && now.Sub(arrived) > s.captured/2 {
+		s.stale = arrived
 	}
-	return arrived.Equal(c.stale)
+	return arrived.Equal(s.stale)
 }
 
 // maxIntervals is how many intervals' bits one frame may use. Its packets take that many intervals to cross a full
 // link, so only a still source gets three.
-func (c *Schedule) maxIntervals() int {
+func (s *Schedule) maxIntervals() int {
 	switch {
-	case c.interval > c.captured:
+	case s.interval > s.captured:
 		return 1
-	case c.still:
+	case s.still:
 		return 3
 	}
 	return 2
 }
 
 // nextKeyframe returns the earliest time for the next keyframe, if one is to come.
-func (c *Schedule) nextKeyframe() (_ time.Time, wanted bool) {
+func (s *Schedule) nextKeyframe() (_ time.Time, wanted bool) {
 	switch {
-	case !c.keyframeWanted: // a periodic one is due early, since it may wait that long for a frame
-		return c.lastKeyframe.Add(c.keyframeInterval - c.interval*3/2), c.keyframeInterval > 0
-	case c.shared:
-		return c.lastKeyframe.Add(sharedKeyframeGap), true
+	case !s.keyframeWanted: // a periodic one is due early, since it may wait that long for a frame
+		return s.lastKeyframe.Add(s.keyframeInterval - s.interval*3/2), s.keyframeInterval > 0
+	case s.shared:
+		return s.lastKeyframe.Add(sharedKeyframeGap), true
 	}
-	return c.lastKeyframe.Add(keyframeGap), true
+	return s.lastKeyframe.Add(keyframeGap), true
 }
 
 // Encoded records the frame that was begun at now.
-func (c *Schedule) Encoded(changed Change, result Result, now time.Time) {
-	c.lastEncode, c.settled, c.skipped = now, result.Settled, result.Skipped
-	c.slot = wake.Later(c.slot, now.Add(-c.captured/2)).Add(c.interval)
-	if latest := now.Add(c.interval + c.captured/2); c.slot.After(latest) {
-		c.slot = latest
+func (s *Schedule) Encoded(changed Change, result Result, now time.Time) {
+	s.lastEncode, s.settled, s.skipped = now, result.Settled, result.Skipped
+	s.slot = wake.Later(s.slot, now.Add(-s.captured/2)).Add(s.interval)
+	if latest := now.Add(s.interval + s.captured/2); s.slot.After(latest) {
+		s.slot = latest
 	}
-	c.repeats++
+	s.repeats++
 	if changed.Frame {
-		c.lastFrame, c.repeats, c.stale = now, 0, time.Time{}
+		s.lastFrame, s.repeats, s.stale = now, 0, time.Time{}
 	}
 	if changed.Cursor {
-		c.repeats = 0
+		s.repeats = 0
 	}
 	if result.Keyframe {
-		c.lastKeyframe, c.keyframeWanted, c.repeats = now, false, 0
+		s.lastKeyframe, s.keyframeWanted, s.repeats = now, false, 0
 	}
 }

@@ -33,14 +33,14 @@ func newRTCPReader(deliver func([]rtcp.Packet), fail func(error)) *rtcpReader {
 	return &rtcpReader{deliver: deliver, fail: fail, budget: rate.NewLimiter(feedbackBudget, feedbackBudget)}
 }
 
-func (t *rtcpReader) open(kind packetio.BufferPacketType, _ uint32) io.ReadWriteCloser {
-	if t.streams.Add(1) > maxStreams {
-		t.fail(signal.Malformed("it names media streams that do not exist"))
+func (r *rtcpReader) open(kind packetio.BufferPacketType, _ uint32) io.ReadWriteCloser {
+	if r.streams.Add(1) > maxStreams {
+		r.fail(signal.Malformed("it names media streams that do not exist"))
 	}
 	if kind != packetio.RTCPBufferPacket {
 		return rtcpStream{} // guests send no media
 	}
-	return rtcpStream{t}
+	return rtcpStream{r}
 }
 
 type rtcpStream struct{ reader *rtcpReader }

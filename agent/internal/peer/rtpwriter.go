@@ -30,28 +30,28 @@ func newRTPWriter() *rtpWriter {
 	return &rtpWriter{wake: make(chan struct{}, 1), keyframes: make(chan struct{}, 1)}
 }
 
-func (o *rtpWriter) open(sender *send.Sender) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.sender = sender
+func (w *rtpWriter) open(sender *send.Sender) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sender = sender
 }
 
-func (o *rtpWriter) with(act func(*send.Sender, time.Time)) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.sender == nil {
+func (w *rtpWriter) with(act func(*send.Sender, time.Time)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.sender == nil {
 		return
 	}
 	now := time.Now()
-	act(o.sender, now)
-	if o.sender.TakeKeyframeRequest(now) {
-		wake.Nudge(o.keyframes)
+	act(w.sender, now)
+	if w.sender.TakeKeyframeRequest(now) {
+		wake.Nudge(w.keyframes)
 	}
-	wake.Nudge(o.wake)
+	wake.Nudge(w.wake)
 }
 
-func (o *rtpWriter) feedback(packets []rtcp.Packet) {
-	o.with(func(s *send.Sender, now time.Time) {
+func (w *rtpWriter) feedback(packets []rtcp.Packet) {
+	w.with(func(s *send.Sender, now time.Time) {
 		for _, packet := range packets {
 			s.Feedback(packet, now)
 		}
@@ -59,22 +59,22 @@ func (o *rtpWriter) feedback(packets []rtcp.Packet) {
 }
 
 // ready is asked before every frame, so it wakes nobody unless frames are being held back.
-func (o *rtpWriter) ready() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	ready := o.sender != nil && o.sender.Ready(time.Now())
+func (w *rtpWriter) ready() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ready := w.sender != nil && w.sender.Ready(time.Now())
 	if !ready {
-		wake.Nudge(o.wake)
+		wake.Nudge(w.wake)
 	}
 	return ready
 }
 
-func (o *rtpWriter) link() (link send.Link) {
-	o.with(func(s *send.Sender, now time.Time) { link = s.Link(now) })
+func (w *rtpWriter) link() (link send.Link) {
+	w.with(func(s *send.Sender, now time.Time) { link = s.Link(now) })
 	return link
 }
 
-func (o *rtpWriter) run(ctx context.Context, conn *webrtc.PeerConnection) {
+func (w *rtpWriter) run(ctx context.Context, conn *webrtc.PeerConnection) {
 	reports, paced := time.NewTicker(reportInterval), time.NewTimer(0)
 	defer reports.Stop()
 	defer paced.Stop()
@@ -82,31 +82,31 @@ func (o *rtpWriter) run(ctx context.Context, conn *webrtc.PeerConnection) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-o.wake:
+		case <-w.wake:
 		case <-paced.C:
 		case <-reports.C:
 			var due []rtcp.Packet
-			o.with(func(s *send.Sender, now time.Time) { due = s.Reports(now) })
+			w.with(func(s *send.Sender, now time.Time) { due = s.Reports(now) })
 			if len(due) > 0 {
 				_ = conn.WriteRTCP(due) // a failure counts as a lost packet
 			}
 		}
-		if next := o.flush(); !next.IsZero() {
+		if next := w.flush(); !next.IsZero() {
 			paced.Reset(time.Until(next))
 		}
 	}
 }
 
 // flush writes what the sender allows now, and returns when it will allow more.
-func (o *rtpWriter) flush() time.Time {
+func (w *rtpWriter) flush() time.Time {
 	for {
-		o.mu.Lock()
-		packet, next := o.sender.Next(time.Now())
-		writer := o.video
+		w.mu.Lock()
+		packet, next := w.sender.Next(time.Now())
+		writer := w.video
 		if packet != nil && packet.IsAudio {
-			writer = o.audio
+			writer = w.audio
 		}
-		o.mu.Unlock()
+		w.mu.Unlock()
 		if packet == nil {
 			return next
 		}

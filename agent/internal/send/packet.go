@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 
 	"github.com/pion/rtp"
-
-	"github.com/passpad/passpad/internal/codec"
 )
 
 const (
@@ -15,38 +13,6 @@ const (
 	maxPadding    = 255
 	paddingCost   = maxPadding + packetCost
 )
-
-// Stream is one RTP stream as negotiated. SSRC 0 means that the guest does not take it.
-type Stream struct {
-	SSRC        uint32
-	PayloadType uint8
-}
-
-// PayloadTypes are those of one video codec and of its RTX.
-type PayloadTypes struct{ Video, RTX uint8 }
-
-// Negotiated is what the guest's answer accepted. An ID or a payload type is 0 if they did not accept it.
-type Negotiated struct {
-	// All codecs share one video stream. The payload type tells the browser which decoder to use.
-	VideoSSRC, RTXSSRC uint32
-	Codecs             map[codec.Codec]PayloadTypes
-	FlexFEC, Audio     Stream
-	// AudioRED is the payload type of RED.
-	AudioRED uint8
-	// VideoRED and ULPFEC are the payload types of the FEC for a browser without FlexFEC.
-	VideoRED, ULPFEC uint8
-	// Header extensions, up to 14: playout delay, the dependency descriptor, and transport-wide sequence numbers.
-	PlayoutDelayID, DescriptorID, VideoTransportID, AudioTransportID uint8
-	// Origin is a random start for numbering and timestamps.
-	Origin uint32
-}
-
-func (t Negotiated) usesFlexFEC() bool { return t.FlexFEC.SSRC != 0 }
-
-// usesULPFEC needs RTX. Without it, a retransmission would send different bytes under a number that SRTP has used.
-func (t Negotiated) usesULPFEC() bool {
-	return !t.usesFlexFEC() && t.VideoRED != 0 && t.ULPFEC != 0 && t.DescriptorID != 0 && t.RTXSSRC != 0
-}
 
 // Packet is ready for the network. It is valid until the next call of [Sender.Next].
 type Packet struct {
