@@ -14,7 +14,7 @@ import {
   statsRows,
   turnFor,
 } from "../src/player/wording";
-import { readStatus } from "../src/sdk/protocol";
+import { readStatus } from "../src/sdk/read-status";
 
 function storage(text) {
   return () => ({
@@ -88,6 +88,7 @@ test("the badge shows the game's player numbers", () => {
   assert.equal(seated(), "Player 4");
   assert.equal(seated({ seat: 1, player: 2 }), "Player 2");
   assert.equal(seated({ seat: 3, player: 3 }, { seat: 0 }, { seat: 1, player: 1 }), "Players 1, 3");
+  assert.equal(seated({ seat: 10 }, { seat: 9 }), "Players 9, 10");
 });
 
 test("the host's notice does not take the place of the page's own", () => {

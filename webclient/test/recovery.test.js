@@ -282,12 +282,12 @@ test("a viewer keeps the socket alone, and gains and drops a peer connection wit
   const { connection, sockets, peers, states, run, welcome, offer, open } = setUp(t);
   welcome();
   for (const generation of [1, 2]) {
-    connection.expectStream(false);
-    connection.dropUnusedPeer();
+    connection.supervisor.expectStream(false);
+    connection.supervisor.dropUnused();
     run(20_000);
     sockets[0].say({ type: "beat" });
     assert.ok(peers.every(({ closed }) => closed));
-    connection.expectStream(true);
+    connection.supervisor.expectStream(true);
     assert.deepEqual(sockets[0].sent.at(-1), { type: "ready", generation });
     offer(generation);
     open();
@@ -299,13 +299,13 @@ test("a viewer keeps the socket alone, and gains and drops a peer connection wit
 
 test("a viewer lets a lingering peer connection die, but reconnects the socket", (t) => {
   const { connection, sockets, peers, states, run, welcome } = setUp(t).play();
-  connection.expectStream(false);
+  connection.supervisor.expectStream(false);
   run(5000);
   assert.deepEqual([peers[0].closed, sockets.length, states], [true, 1, ["connected"]]);
   fire(sockets[0], "close");
   run(500);
   welcome();
-  connection.expectStream(false);
+  connection.supervisor.expectStream(false);
   assert.deepEqual(states, ["connected", "reconnecting", "connected"]);
 });
 

@@ -5,7 +5,7 @@ import { OwnName } from "../src/player/own-name";
 import { badgeFor, nameHint, newsOf, passHint, turnFor } from "../src/player/wording";
 import { InputMerger } from "../src/sdk/input/merger";
 import { atRest } from "../src/sdk/input/pad";
-import { readStatus } from "../src/sdk/protocol";
+import { readStatus } from "../src/sdk/read-status";
 
 const statusOf = (fields) => readStatus({ stream: "direct", rights: ["pad"], ...fields }, "me");
 
@@ -55,12 +55,12 @@ test("the pass dialog says who is not listed, even beside those who are", () => 
   for (const takers of [0, 1]) assert.match(passHint(statusOf({}), takers), /have a seat.*raise a hand/);
 });
 
-/** Polls a rationed pad for 10 s, with three taps a second that must each leave at once. Returns when it sent. */
-function playRationed(stickAt, rumbleGapMs) {
+/** Polls a pad that saves data for 10 s, with three taps a second that must each leave at once. Returns when it sent. */
+function playOnBudget(stickAt, rumbleGapMs) {
   let now = 0;
   const sent = [];
   const merger = new InputMerger((packet) => sent.push({ at: now, packet }) > 0);
-  merger.rationed = true;
+  merger.savesData = true;
   merger.setRights(["pad"], 0);
   for (; now < 10_000; now += 4) {
     const buttons = Number(now % 332 >= 200);
@@ -74,18 +74,18 @@ function playRationed(stickAt, rumbleGapMs) {
   return sent.map(({ at }) => at);
 }
 
-test("a rationed stick that never rests starts at the full rate, and shares its packets with rumble", () => {
+test("on a packet budget, a stick that never rests starts at the full rate, and shares its packets with rumble", () => {
   const restless = (now) => now % 4000;
-  const sent = playRationed(restless);
+  const sent = playOnBudget(restless);
   assert.ok(sent.length > 280 && sent.length <= 290, `${sent.length} packets in 10 s`);
   assert.ok(sent.filter((at) => at < 800).length >= 48);
-  const total = playRationed(restless, 200).length + 50;
+  const total = playOnBudget(restless, 200).length + 50;
   assert.ok(total > 280 && total <= 292, `${total} packets with rumble`);
 });
 
-test("a rationed stick that moves and rests is sent 60 times a second while it moves", () => {
+test("on a packet budget, a stick that moves and rests is sent 60 times a second while it moves", () => {
   const moves = (now) => now % 1000 < 200;
-  const sent = playRationed((now) => 200 * Math.floor(now / 1000) + Math.min(now % 1000, 200));
+  const sent = playOnBudget((now) => 200 * Math.floor(now / 1000) + Math.min(now % 1000, 200));
   assert.ok(sent.every((at, i) => !moves(at) || at + 16 >= (sent[i + 1] ?? 0) || !moves(at + 16)));
   assert.ok(sent.filter(moves).length >= 60 * 2);
 });

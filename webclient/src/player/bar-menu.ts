@@ -10,26 +10,18 @@ export class BarMenu {
   private readonly more = find("#more-button");
   private readonly volume = find("#volume-field");
   private readonly items = [...this.nav.querySelectorAll<HTMLElement>(":scope > :not(#more-button, #menu)")];
-  private readonly changes = new MutationObserver(() => this.arrangeBeforePaint());
   private due = false;
 
   constructor() {
-    for (const item of this.items) this.changes.observe(item, { attributeFilter: ["hidden"] });
-    this.changes.observe(document.body, { attributeFilter: ["data-state"] });
+    const changes = new MutationObserver(() => this.arrangeBeforePaint());
+    for (const item of this.items) changes.observe(item, { attributeFilter: ["hidden"] });
+    changes.observe(document.body, { attributeFilter: ["data-state"] });
     window.addEventListener("resize", () => this.arrange());
     this.more.onclick = () => this.setOpen(this.menu.hidden === true);
     this.menu.addEventListener("click", ({ target }) => (target as Element).closest("button") && this.close());
     const closeFromOutside = ({ target }: Event) => this.nav.contains(target as Node) || this.close();
     for (const type of ["pointerdown", "focusin"]) window.addEventListener(type, closeFromOutside, { capture: true });
     window.addEventListener("keydown", ({ key }) => key === "Escape" && this.close());
-  }
-
-  add(item: HTMLElement, before: string): void {
-    const next = this.items.findIndex((each) => each.matches(before));
-    this.items.splice(next < 0 ? this.items.length : next, 0, item);
-    this.changes.observe(item, { attributeFilter: ["hidden"] });
-    this.menu.append(item);
-    this.arrangeBeforePaint();
   }
 
   private close(): void {

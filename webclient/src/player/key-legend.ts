@@ -2,7 +2,7 @@ import { html } from "../common/dom";
 import { keyName } from "../common/key-name";
 import type { KeyMap, Right } from "../sdk";
 import { find } from "./dom";
-import { keyGroups } from "./key-names";
+import { keyGroups } from "./key-groups";
 import type { Messages } from "./messages";
 
 /** Shows what the keys do under these rights. */

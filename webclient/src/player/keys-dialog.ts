@@ -2,7 +2,7 @@ import { html, setPressed } from "../common/dom";
 import { keyName } from "../common/key-name";
 import { defaultKeyMap, isBindable, type KeyAction, type KeyMap, rebind } from "../sdk";
 import { find, findDialog } from "./dom";
-import { type KeyGroup, keyGroups } from "./key-names";
+import { type KeyGroup, keyGroups } from "./key-groups";
 
 /** Lets the guest choose which keys work the pad. */
 export class KeysDialog {

@@ -2,7 +2,7 @@ import { setPressed } from "../common/dom";
 import type { Client, Status } from "../sdk";
 import { find } from "./dom";
 import type { Messages } from "./messages";
-import { type Toolbar, wakeStripPx } from "./toolbar";
+import { wakeStripPx } from "./toolbar";
 
 const hints = {
   mouse: "To look around in a 3D game, choose Lock at the top.",
@@ -10,28 +10,18 @@ const hints = {
   trackpad: "Slide to look around or to point. Tap to click. Tap, then slide, to drag.",
 };
 
-const eye = "M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12zM9 12a3 3 0 1 0 6 0 3 3 0 1 0-6 0";
-
 /** The Look button, the hints that teach the mouse, and the guest's own cursor while the host's is in the video. */
 export class MouseControls {
   private readonly video = find("video");
-  private readonly look: HTMLButtonElement;
+  private readonly look = find("#look-button");
   private readonly taught = new Set<keyof typeof hints>();
   private client?: Client;
   private allowed = false;
   private playing = false;
   private trackpad = false;
 
-  constructor(
-    toolbar: Toolbar,
-    private readonly messages: Messages,
-  ) {
-    const onClick = () => this.setTrackpad(!this.trackpad);
-    this.look = toolbar.addButton({ id: "look-button", label: "Look", icon: eye, onClick, before: "#lock-button" });
-    this.look.ariaLabel = "Look around";
-    this.look.title = "Use the screen as a trackpad, to look around";
-    setPressed(this.look, false);
-    this.setAllowed(false);
+  constructor(private readonly messages: Messages) {
+    this.look.onclick = () => this.setTrackpad(!this.trackpad);
     this.video.addEventListener("pointermove", ({ pointerType, clientY }) => {
       // The guest must see their own cursor to reach the buttons.
       this.video.classList.toggle("near-bar", clientY <= wakeStripPx);

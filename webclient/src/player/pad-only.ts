@@ -3,21 +3,17 @@ import { isPadOnly, withPadOnly } from "../common/link";
 import type { Status } from "../sdk";
 import { playBlankVideo } from "./blank-video";
 import { find } from "./dom";
-import type { Toolbar } from "./toolbar";
 
 /** Switches the picture and sound off and on. The page's address holds the choice, so it lasts through a reload. */
 export class PadOnlySwitch {
-  private readonly button: HTMLButtonElement;
+  private readonly button = find("#pad-only-button");
   private stopBlankVideo?: () => void;
 
-  constructor(toolbar: Toolbar, onChange: (padOnly: boolean) => void) {
-    const onClick = () => {
+  constructor(onChange: (padOnly: boolean) => void) {
+    this.button.onclick = () => {
       history.replaceState(null, "", withPadOnly(location.href, !this.on));
       onChange(this.on);
     };
-    const icon = "M8 17H3V5h18v12h-5M9 20h6M5 2l14 18";
-    this.button = toolbar.addButton({ id: "pad-only-button", label: "Pad only", icon, onClick });
-    this.button.title = "Use this device as a controller, with no picture or sound";
   }
 
   get on(): boolean {

@@ -2,7 +2,6 @@ import { button, html, setText } from "../common/dom";
 import { type Companion, noStatus, type Status } from "../sdk";
 import { find, findDialog, showText } from "./dom";
 import { doubleTapMs } from "./double-tap";
-import type { Toolbar } from "./toolbar";
 import { ownSeats, passHint } from "./wording";
 
 interface PassActions {
@@ -12,7 +11,7 @@ interface PassActions {
 
 /** Hands the guest's seat to another, or gives it up. */
 export class PassDialog {
-  private readonly opener: HTMLButtonElement;
+  private readonly opener = find("#pass-button");
   private readonly dialog = findDialog("pass");
   private readonly list = find("#pass-choices");
   private readonly stand = find("#stand-button");
@@ -25,15 +24,8 @@ export class PassDialog {
   /** While it runs, the buttons do nothing. */
   private timer?: number;
 
-  constructor(
-    toolbar: Toolbar,
-    private readonly actions: PassActions,
-  ) {
-    const icon = "M4 8h15m-4-4 4 4-4 4M20 16H5m4-4-4 4 4 4";
-    const onClick = () => this.open();
-    this.opener = toolbar.addButton({ id: "pass-button", label: "Pass pad", icon, onClick, before: "#touch-button" });
-    this.opener.setAttribute("aria-haspopup", "dialog");
-    this.opener.hidden = true;
+  constructor(private readonly actions: PassActions) {
+    this.opener.onclick = () => this.open();
     this.stand.onclick = () => this.choose(actions.stand);
     find("#pass-close").onclick = () => this.dialog.close();
   }

@@ -44,7 +44,7 @@ export class Player {
   });
   // A lock is refused for a moment after Escape, and the next click gets it.
   private readonly toolbar = new Toolbar(() => this.client?.lockPointer().catch(() => {}));
-  private readonly mouse = new MouseControls(this.toolbar, this.messages);
+  private readonly mouse = new MouseControls(this.messages);
   private readonly padDialog = new PadDialog(new Map(this.settings.padLayouts), {
     use: (layouts, unknownPads) => {
       this.client?.setPadLayouts(layouts);
@@ -69,11 +69,11 @@ export class Player {
     move: () => this.client?.requestTicket() ?? false,
     leave: () => this.end(this.client?.leave() ? left : leftUnheard),
   });
-  private readonly pass = new PassDialog(this.toolbar, {
+  private readonly pass = new PassDialog({
     pass: (guest, seat) => this.client?.passPad(guest, seat),
     stand: () => this.client?.standUp(),
   });
-  private readonly padOnly = new PadOnlySwitch(this.toolbar, (on) => this.client?.setPadOnly(on));
+  private readonly padOnly = new PadOnlySwitch((on) => this.client?.setPadOnly(on));
   private readonly showCap = offerSaverDialog(this.settings.maxBitrate, (cap) => this.setMaxBitrate(cap));
 
   constructor() {
@@ -218,7 +218,6 @@ export class Player {
     this.turns.show(this.client, status);
     this.pass.show(status);
     this.room.show(status);
-    this.room.showPlainHTTP(status.rights);
     this.status = status;
     this.notice.setStatus(status);
   }

@@ -1,6 +1,6 @@
 import { html } from "../common/dom";
 import { seatBadge } from "../common/seat";
-import type { Right, Status } from "../sdk";
+import type { Status } from "../sdk";
 import { find, findDialog, showText } from "./dom";
 import { NameField } from "./name-field";
 import { nameHint, plainHTTP } from "./wording";
@@ -29,16 +29,8 @@ export class RoomDialog {
     };
     find("#move-button").onclick = () => actions.move() || this.showNoLink();
     find("#leave-button").onclick = actions.leave;
-    find("#room-close").onclick = () => this.close();
+    find("#room-close").onclick = () => this.dialog.close();
     this.link.onclick = () => this.link.select();
-  }
-
-  showPlainHTTP(rights: readonly Right[]): void {
-    showText(find("#plain-http"), isSecureContext ? "" : plainHTTP(navigator.userAgent, rights));
-  }
-
-  close(): void {
-    this.dialog.close();
   }
 
   setGame(game: string): void {
@@ -51,6 +43,7 @@ export class RoomDialog {
     const unseated = status.people.filter(({ seat }) => !seat).map(({ name }) => html("bdi", {}, name));
     find("#unseated").replaceChildren("Also here: ", ...unseated.flatMap((name, i) => (i > 0 ? [", ", name] : [name])));
     find("#unseated").hidden = unseated.length === 0;
+    showText(find("#plain-http"), isSecureContext ? "" : plainHTTP(navigator.userAgent, status.rights));
     this.showSeats(status);
   }
 

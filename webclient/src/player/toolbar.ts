@@ -1,4 +1,4 @@
-import { button, html, setPressed } from "../common/dom";
+import { setPressed } from "../common/dom";
 import type { Right } from "../sdk";
 import { BarMenu } from "./bar-menu";
 import { find, showText } from "./dom";
@@ -7,26 +7,15 @@ const idleAfterMs = 4000;
 // While the mouse goes to the game, it wakes the buttons only this near the top.
 export const wakeStripPx = 72;
 
-export interface BarButton {
-  id: string;
-  /** A word or two, which show under the icon. */
-  label: string;
-  /** The `d` of an SVG path, stroked on a 24 by 24 grid. */
-  icon: string;
-  onClick(): void;
-  /** The selector of the button that this one goes before. Those that come last are the first to go under More. */
-  before?: string;
-}
-
 /** The badge and buttons over the video, which fade away while the pointer rests. */
 export class Toolbar {
   private readonly badge = find("#badge");
   private readonly lock = find("#lock-button");
-  private readonly menu = new BarMenu();
   private rights: readonly Right[] = [];
   private timer?: number;
 
   constructor(lockPointer: () => void) {
+    new BarMenu();
     this.lock.onclick = lockPointer;
     const wakeUnlessPlaying = ({ target, pointerType, clientY }: PointerEvent) => {
       if (document.pointerLockElement) return;
@@ -46,15 +35,6 @@ export class Toolbar {
     fullscreen.hidden = !document.fullscreenEnabled;
     fullscreen.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.enterFullscreen());
     document.onfullscreenchange = () => setPressed(fullscreen, document.fullscreenElement !== null);
-  }
-
-  /** Adds a button. Set its `hidden` to take it away for a time; the bar then rearranges itself. */
-  addButton({ id, label, icon, onClick, before = "#stats-button" }: BarButton): HTMLButtonElement {
-    const svg = find("#more-button svg").cloneNode(true) as SVGElement;
-    svg.firstElementChild?.setAttribute("d", icon);
-    const added = Object.assign(button([svg, html("span", {}, label)], onClick), { id });
-    this.menu.add(added, before);
-    return added;
   }
 
   setRights(rights: readonly Right[]): void {

@@ -1,4 +1,4 @@
-import type { LinkState } from "./connection/connection";
+import type { LinkState } from "./connection/link-state";
 import type { Failure } from "./failures";
 import type { Motor } from "./haptics/motor";
 import type { InputEvents } from "./input/browser";

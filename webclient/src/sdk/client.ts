@@ -11,9 +11,10 @@ import type { PadLayouts } from "./input/layout";
 import type { PadState } from "./input/pad";
 import { type TextOutcome, TextSender } from "./input/text-sender";
 import { Media } from "./media";
-import { type HostMessage, readStatus, type SFU } from "./protocol";
+import type { HostMessage, HostStatus, SFU } from "./protocol";
 import type { DecodeTrouble } from "./quality/limits";
 import { QualityReporter } from "./quality/reporter";
+import { readStatus } from "./read-status";
 import { type Measured, StatsMonitor } from "./stats/monitor";
 import { noStatus, type Status } from "./status";
 import { type Picture, Switcher } from "./switcher";
@@ -32,6 +33,7 @@ export class Client extends Emitter<ClientEvents> {
   private readonly identity: Identity;
   private connection?: Connection;
   private status = noStatus;
+  /** That of the last status, which may come by the socket and by the control channel. */
   private serial = 0;
   private measuring = false;
   private hasVideo = false;
@@ -44,8 +46,6 @@ export class Client extends Emitter<ClientEvents> {
   private name: string;
   private padOnly: boolean;
   private sfu?: SFU;
-  /** The latest of the host's own tracks, by kind. They are silent while the guest is pad only. */
-  private readonly tracks = new Map<string, MediaStreamTrack>();
   private monitor?: StatsMonitor;
 
   constructor(private readonly options: ClientOptions) {
@@ -63,13 +63,15 @@ export class Client extends Emitter<ClientEvents> {
       },
       this.life.signal,
     );
-    this.switcher = new Switcher(options.url, this.media, (shown) => this.onSwitch(shown));
+    this.switcher = new Switcher(options.url, this.media, this.padOnly ? "none" : "direct", (shown) =>
+      this.onSwitch(shown),
+    );
     const motors = new MotorRouter(options.motor, this.life.signal);
     this.haptics = motors;
     this.input = new BrowserInput(
       options,
       {
-        send: (packet) => this.connection?.peer?.sendPacket(packet) ?? false,
+        send: (packet) => this.connection?.supervisor.peer.sendPacket(packet) ?? false,
         askAboutPress: (order, buttons) => this.connection?.sendOnControl({ type: "press", order, buttons }),
         rumble: (slot, pad, rumble) => motors.play(slot, pad, rumble),
         physicalPad: (inUse) => this.emit("physicalPad", inUse),
@@ -102,10 +104,7 @@ export class Client extends Emitter<ClientEvents> {
           this.quality.follow(peer);
           this.measure(this.measuring);
         },
-        track: (track) => {
-          this.tracks.set(track.kind, track);
-          if (!this.padOnly) this.switcher.take("direct", track);
-        },
+        track: (track) => this.switcher.takeDirect(track),
         packet: (packet) => this.input.receive(packet),
         message: (message) => this.onMessage(message),
         state: (state) => this.emit("link", state),
@@ -239,7 +238,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private measured(): Measured | undefined {
     const { viewer, shown } = this.switcher;
-    if (!viewer || shown.from !== "sfu") return this.connection?.peer;
+    if (!viewer || shown.from !== "sfu") return this.connection?.supervisor.peer;
     return { life: this.life.signal, sendControl: () => {}, videoStats: () => viewer.videoStats() };
   }
 
@@ -257,7 +256,7 @@ export class Client extends Emitter<ClientEvents> {
   private onSwitch(shown: Picture): void {
     if (this.closed) return;
     if (shown.from === "none") this.hasVideo = false;
-    if (shown.from !== "direct") this.connection?.dropUnusedPeer();
+    if (shown.from !== "direct") this.connection?.supervisor.dropUnused();
     this.measure(this.measuring);
     this.emit("picture", shown);
   }
@@ -271,16 +270,7 @@ export class Client extends Emitter<ClientEvents> {
         this.setStatus({ ...this.status, guest: message.guest, name: message.name, rights: message.rights });
         break;
       case "status":
-        if (message.serial <= this.serial) break;
-        this.serial = message.serial;
-        if (message.typed) this.texts.receive(message.typed);
-        this.input.hostPads.follow(message.beside_pads ?? false, message.real_press);
-        this.connection?.expectStream(message.stream === "direct");
-        if (message.codec && message.stream === "direct") this.quality.setCodec(message.codec);
-        this.sfu = message.sfu;
-        this.followStream(message.stream);
-        if (this.switcher.shown.from !== "direct") this.connection?.dropUnusedPeer();
-        this.setStatus(readStatus(message, this.status.guest));
+        if (message.serial > this.serial) this.onStatus(message);
         break;
       case "ticket":
         this.emit("ticket", { ticket: message.ticket, seconds: message.seconds });
@@ -294,17 +284,27 @@ export class Client extends Emitter<ClientEvents> {
     }
   }
 
+  private onStatus(told: HostStatus): void {
+    this.serial = told.serial;
+    if (told.typed) this.texts.receive(told.typed);
+    this.input.hostPads.follow(told.beside_pads ?? false, told.real_press);
+    this.connection?.supervisor.expectStream(told.stream === "direct");
+    if (told.codec && told.stream === "direct") this.quality.setCodec(told.codec);
+    this.sfu = told.sfu;
+    this.followStream(told.stream);
+    if (this.switcher.shown.from !== "direct") this.connection?.supervisor.dropUnused();
+    this.setStatus(readStatus(told, this.status.guest));
+  }
+
   private followStream(stream = this.status.stream): void {
     this.switcher.want(this.padOnly ? "none" : stream, this.sfu);
-    if (this.switcher.shown.from !== "none") return;
-    for (const track of this.tracks.values()) if (track.readyState === "live") this.switcher.take("direct", track);
   }
 
   private setStatus(told: Status): void {
     // The page's own wish is newer than the host's word of it.
     const status = { ...told, padOnly: this.padOnly };
     this.status = status;
-    this.input.setRationed(status.padOnly);
+    this.input.setSavesData(status.padOnly);
     // Paused keys stay keys, which the host drops: if they worked the pad instead, they would take another seat.
     this.input.setRights(status.rights.filter((right) => right !== "mouse" || !status.keysPaused));
     this.emit("status", status);

@@ -2,7 +2,7 @@
 // Only the names here are public.
 export { Client } from "./client";
 export type { ClientEvents, ClientOptions } from "./client-types";
-export type { LinkState } from "./connection/connection";
+export type { LinkState } from "./connection/link-state";
 export type { Failure, FailureCode } from "./failures";
 export type { Haptics } from "./haptics/haptics";
 export type { Effect, Motor } from "./haptics/motor";

@@ -1,7 +1,7 @@
 // The JSON messages of docs/protocol.md.
 import type { Failure } from "./failures";
 import type { Typed } from "./input/text-sender";
-import type { Codec, Companion, Delivery, Right, Seat, Status } from "./status";
+import type { Codec, Delivery, Right, Seat, Status } from "./status";
 
 export const protocolVersion = 1;
 
@@ -12,7 +12,7 @@ export interface SFU {
 }
 
 /** A status as the host sends it, with times on its own clock. */
-interface HostStatus extends Partial<Omit<Status, "queue" | "keysPaused" | "people">> {
+export interface HostStatus extends Partial<Omit<Status, "queue" | "keysPaused" | "people">> {
   serial: number;
   now: number;
   stream: Delivery;
@@ -28,80 +28,6 @@ interface HostStatus extends Partial<Omit<Status, "queue" | "keysPaused" | "peop
   people?: Person[];
 }
 
-/** Everyone but the guest themselves, once each. */
-function companionsOf(self: string, seats: Seat[], unseated: Person[]): Companion[] {
-  const seated = seats.flatMap(({ guest, name = "", seat }) => (guest ? [{ guest, name, seat }] : []));
-  const all = [...seated, ...unseated.map(({ id, name, place }) => ({ guest: id, name, place }))];
-  return all.filter(({ guest }, i) => guest !== self && all.findIndex((other) => other.guest === guest) === i);
-}
-
-export function readStatus(
-  {
-    now,
-    game,
-    stream,
-    queue,
-    lost,
-    rights,
-    keys_paused,
-    pads,
-    seats,
-    knocking,
-    limit,
-    codec,
-    encoder,
-    cursor,
-    absence,
-    notice,
-    touch,
-    streamer = "",
-    name = "",
-    unnamed = false,
-    name_fixed = false,
-    public_name = name,
-    people = [],
-    standing = false,
-    lent = false,
-    pad_only = false,
-  }: HostStatus,
-  guest: string,
-): Status {
-  const here = (moment?: number) => moment && moment - now + Date.now();
-  return {
-    guest,
-    name,
-    unnamed,
-    nameFixed: name_fixed,
-    publicName: public_name,
-    people: companionsOf(guest, seats ?? [], people),
-    standing,
-    lent,
-    padOnly: pad_only,
-    game: game ?? "",
-    streamer,
-    stream,
-    lost,
-    rights: rights ?? [],
-    keysPaused: keys_paused ?? false,
-    pads: pads ?? [],
-    seats: (seats ?? []).map((seat) => ({ ...seat, ends: here(seat.ends) })),
-    knocking: knocking ?? false,
-    queue: queue && {
-      place: queue.place,
-      answerBy: here(queue.answer_by),
-      ready: queue.ready ?? false,
-      stalled: queue.stalled,
-    },
-    limit: limit ?? "none",
-    codec,
-    encoder,
-    cursor,
-    absence,
-    notice: notice ?? "",
-    touch,
-  };
-}
-
 export interface Pong {
   sent: number;
   clock: number;
@@ -112,6 +38,11 @@ export interface Offer {
   sdp: string;
   servers?: RTCIceServer[];
   tcp?: boolean;
+}
+
+export interface Candidate {
+  generation: number;
+  candidate: string;
 }
 
 export interface Decoders {
@@ -191,7 +122,7 @@ export type HostMessage =
     } & Hello)
   | ({ type: "hello" } & Hello)
   | ({ type: "offer" } & Offer)
-  | { type: "candidate"; generation: number; candidate: string }
+  | ({ type: "candidate" } & Candidate)
   | { type: "restart"; generation: number }
   | ({ type: "status" } & HostStatus)
   | ({ type: "overview" } & Overview)
@@ -210,7 +141,7 @@ export type PageMessage =
   | ({ type: "hello" } & Hello)
   | { type: "ready"; generation: number; tcp?: boolean }
   | { type: "answer"; generation: number; sdp: string; decoders: Decoders }
-  | { type: "candidate"; generation: number; candidate: string }
+  | ({ type: "candidate" } & Candidate)
   | { type: "text"; order: number; text?: string }
   | { type: "press"; order: number; buttons: number }
   | { type: "ping"; sent: number }

@@ -17,7 +17,8 @@ export interface Picture {
 export class Switcher {
   shown: Picture = { from: "none" };
   viewer?: Viewer;
-  private wanted: Delivery = "direct";
+  /** The latest of the host's own tracks, by kind. They outlast a time in which they are not wanted. */
+  private readonly direct = new Map<string, MediaStreamTrack>();
   /** The new stream's audio, which waits for its first frame. */
   private audio?: MediaStreamTrack;
   private waiting?: AbortController;
@@ -25,6 +26,7 @@ export class Switcher {
   constructor(
     private readonly page: string | URL,
     private readonly media: Media,
+    private wanted: Delivery,
     private readonly onChange: (shown: Picture) => void,
   ) {}
 
@@ -37,9 +39,23 @@ export class Switcher {
     else if (stream === "sfu" && sfu) this.view(sfu);
     else if (stream === "none") this.close();
     else if (shown.from !== "sfu") this.settle(shown.from);
+    if (this.shown.from !== "none") return;
+    for (const track of this.direct.values()) if (track.readyState === "live") this.take("direct", track);
   }
 
-  take(from: Delivery, track: MediaStreamTrack): void {
+  takeDirect(track: MediaStreamTrack): void {
+    this.direct.set(track.kind, track);
+    this.take("direct", track);
+  }
+
+  close(): void {
+    this.stopWaiting();
+    this.media.detach();
+    this.wanted = "none";
+    this.settle("none");
+  }
+
+  private take(from: Delivery, track: MediaStreamTrack): void {
     if (from !== this.wanted) return;
     const shown = this.shown.from;
     if (shown === "none" || (shown === "direct" && from === "direct")) {
@@ -48,13 +64,6 @@ export class Switcher {
     } else if (track.kind === "video") this.awaitVideo(from, track);
     else if (shown === from) this.media.attach(track);
     else this.audio = track;
-  }
-
-  close(): void {
-    this.stopWaiting();
-    this.media.detach();
-    this.wanted = "none";
-    this.settle("none");
   }
 
   private view(sfu: SFU): void {

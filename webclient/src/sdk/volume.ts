@@ -3,7 +3,8 @@ function ignoresVolume(element: HTMLMediaElement): boolean {
   return CSS.supports("selector(:volume-locked)") && element.matches(":volume-locked");
 }
 
-interface Detour {
+/** The way through Web Audio. */
+interface GainGraph {
   context: AudioContext;
   gain: GainNode;
   output: MediaStream;
@@ -20,7 +21,7 @@ export class Volume {
   private locked = false;
   private input: MediaStream | null = null;
   private output: MediaStream | null = null;
-  private detour?: Detour;
+  private graph?: GainGraph;
 
   /** `onChange` says that the element has a new stream, or that `blocked` has changed. */
   constructor(
@@ -30,12 +31,12 @@ export class Volume {
 
   /** Web Audio wants a tap. */
   get blocked(): boolean {
-    return this.detour !== undefined && this.detour.context.state !== "running";
+    return this.graph !== undefined && this.graph.context.state !== "running";
   }
 
   setTrack(track?: MediaStreamTrack): void {
     this.input = track ? new MediaStream([track]) : null;
-    this.closeDetour();
+    this.closeGraph();
     this.route();
   }
 
@@ -47,7 +48,7 @@ export class Volume {
   }
 
   resume(): void {
-    this.detour?.context.resume().catch(() => {});
+    this.graph?.context.resume().catch(() => {});
   }
 
   private checkElement(): void {
@@ -58,16 +59,16 @@ export class Volume {
   private route(): void {
     const { input, element, level } = this;
     if (input?.active && this.locked && level < 1) {
-      this.detour ??= this.openDetour(input);
-      this.detour.gain.gain.value = level;
-    } else this.closeDetour();
-    const stream = this.detour?.output ?? input;
+      this.graph ??= this.openGraph(input);
+      this.graph.gain.gain.value = level;
+    } else this.closeGraph();
+    const stream = this.graph?.output ?? input;
     if (this.output === stream) return;
     element.srcObject = this.output = stream;
     this.onChange();
   }
 
-  private openDetour(input: MediaStream): Detour {
+  private openGraph(input: MediaStream): GainGraph {
     const context = new AudioContext({ latencyHint: "interactive" });
     const [gain, destination] = [context.createGain(), context.createMediaStreamDestination()];
     context.createMediaStreamSource(input).connect(gain).connect(destination);
@@ -77,10 +78,10 @@ export class Volume {
     return { context, gain, output: destination.stream, sink };
   }
 
-  private closeDetour(): void {
-    if (!this.detour) return;
-    this.detour.sink.srcObject = this.detour.context.onstatechange = null;
-    this.detour.context.close().catch(() => {});
-    this.detour = undefined;
+  private closeGraph(): void {
+    if (!this.graph) return;
+    this.graph.sink.srcObject = this.graph.context.onstatechange = null;
+    this.graph.context.close().catch(() => {});
+    this.graph = undefined;
   }
 }

@@ -13,7 +13,8 @@ export function badgeFor(status: Status): string {
   if (rights.length === 0) return stream === "none" ? "" : "Watching";
   const seatedPads = pads.filter(({ seat }) => seat > 0);
   const players = (seatedPads.length > 0 ? seatedPads : ownSeats(status)).map((seat) => seatBadge(seat).number);
-  if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.sort().join(", ")}`;
+  players.sort((a, b) => a - b);
+  if (players.length > 0) return `${players.length > 1 ? "Players" : "Player"} ${players.join(", ")}`;
   if (status.standing) return status.padOnly ? "" : "Watching";
   if (queue || keysPaused || absence) return "";
   if (rights.includes("keyboard")) return "Keyboard on";

@@ -8,7 +8,8 @@ const shortProbeBytes = 32;
 const lossy = { negotiated: true, ordered: false, maxRetransmits: 0 };
 const heartbeat = { size: 9, typeAt: 6, type: 6, echoedAt: 7 };
 
-interface PeerHandlers {
+export interface PeerHandlers {
+  /** What the answer is to report. */
   decoders(): Decoders;
   signal(message: PageMessage): void;
   track(track: MediaStreamTrack): void;

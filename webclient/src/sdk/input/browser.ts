@@ -72,8 +72,8 @@ export class BrowserInput {
     if (rights.length > 0) this.timer = setInterval(() => this.poll(), pollMs);
   }
 
-  setRationed(rationed: boolean): void {
-    this.merger.rationed = rationed;
+  setSavesData(saves: boolean): void {
+    this.merger.savesData = saves;
   }
 
   setKeyMap(map: KeyMap): void {

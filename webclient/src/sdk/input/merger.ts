@@ -13,8 +13,8 @@ import type { Send } from "./reporter";
  * Keys, touch and the pad in slot 0 share a session; each further slot has its own.
  */
 export class InputMerger {
-  /** Whether the pads keep to a `Ration`. */
-  rationed = false;
+  /** Whether the pads keep to a `PacketBudget`. */
+  savesData = false;
   private readonly padSessions: PadSession[];
   private readonly keySession: KeySession;
   private readonly mouseSession: MouseSession;
@@ -25,7 +25,7 @@ export class InputMerger {
   private rights: readonly Right[] = [];
 
   constructor(private readonly send: Send) {
-    this.padSessions = [new PadSession(send, () => this.rationed)];
+    this.padSessions = [new PadSession(send, () => this.savesData)];
     this.keySession = new KeySession(send);
     this.mouseSession = new MouseSession(send);
   }
@@ -114,7 +114,8 @@ export class InputMerger {
   /** Takes the physical pads by slot. Call it on every poll, even with none: it also sends the repeats. */
   setPads(pads: readonly PadState[], now: number): void {
     this.pads = pads;
-    while (this.padSessions.length < pads.length) this.padSessions.push(new PadSession(this.send, () => this.rationed));
+    while (this.padSessions.length < pads.length)
+      this.padSessions.push(new PadSession(this.send, () => this.savesData));
     this.report(now);
   }
 

@@ -7,12 +7,12 @@ const [left, right, middle] = [1, 2, 3];
 const tapButtons = [left, right, middle];
 
 /** A finger that stays this near to where it landed has not moved. */
-export const slopPx = 10;
+const slopPx = 10;
 /** A finger that stays for this long makes a right click. */
 export const holdMs = 500;
 /** A finger that lands this soon after a tap, and this near, goes on from that tap. */
 export const doubleTapMs = 300;
-export const doubleTapPx = 30;
+const doubleTapPx = 30;
 export const pxPerNotch = 40;
 /** A thumb has less room than a mouse. */
 export const trackpadGain = 2;

@@ -1,8 +1,8 @@
 import { ChangeLog } from "./change-log";
+import { PacketBudget } from "./packet-budget";
 import { encodePad, type Header, isNewer, maxPadChanges, type PadChange } from "./packets";
 import { atRest, type PadState, pressesDiffer, same } from "./pad";
 import { RecentreDetector, reportGapMs } from "./rate";
-import { Ration } from "./ration";
 import { Reporter, type Send } from "./reporter";
 
 // A host that has restarted starts its sequence numbers again.
@@ -15,7 +15,7 @@ export class PadSession {
   private readonly log = new ChangeLog<PadChange>(maxPadChanges);
   private readonly reporter: Reporter;
   private readonly recentre = new RecentreDetector();
-  private readonly ration = new Ration();
+  private readonly budget = new PacketBudget();
   private state = atRest;
   private sent = atRest;
   private silentFrom?: number;
@@ -23,7 +23,7 @@ export class PadSession {
 
   constructor(
     send: Send,
-    private readonly isRationed = () => false,
+    private readonly savesData = () => false,
   ) {
     this.reporter = new Reporter(send);
   }
@@ -36,7 +36,7 @@ export class PadSession {
     if (pressed) this.log.add(state, now);
     if (pressed || recentred || (moved && (urgent || !this.reporter.started))) {
       this.reporter.changed(now);
-      this.ration.noteChange(now);
+      this.budget.noteChange(now);
     }
     this.state = state;
     this.report(now);
@@ -58,7 +58,7 @@ export class PadSession {
   /** Whether a rumble packet is this pad's, and its newest so far. */
   acceptRumble({ session, sequence }: Header, now: number): boolean {
     if (session !== this.reporter.session) return false;
-    this.ration.spend(now);
+    this.budget.spend(now);
     const last = this.lastRumble;
     if (last && now - last.at < sequenceLifeMs && !isNewer(sequence, last.sequence)) return false;
     this.lastRumble = { sequence, at: now };
@@ -66,12 +66,12 @@ export class PadSession {
   }
 
   private report(now: number): void {
-    const { state, ration } = this;
-    if (this.isRationed() && !ration.allows(!same(state, this.sent), now)) return;
+    const { state, budget } = this;
+    if (this.savesData() && !budget.allows(!same(state, this.sent), now)) return;
     const encode = (header: Header) => encodePad(header, state, this.log.changes(now));
     if (!this.reporter.report(now, reportGapMs(state), encode)) return;
     this.sent = state;
-    ration.noteSent(now);
+    budget.noteSent(now);
   }
 
   private fallSilent(): void {

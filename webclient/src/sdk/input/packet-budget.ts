@@ -15,7 +15,7 @@ const repeatWithinMs = 29;
  * Keeps one pad's packets few, for a guest who gets no video and so expects to use little data. A press or a release
  * always leaves at once, and rumble always comes. Motion and repeats share what is left.
  */
-export class Ration {
+export class PacketBudget {
   private credit = burst;
   private creditedAt = Number.NEGATIVE_INFINITY;
   private lastSent = Number.NEGATIVE_INFINITY;
