@@ -1,7 +1,7 @@
 import { currentToken, keepBookmarkKey, signInAgain } from "./token";
 
 /** The host has refused a call. */
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     readonly status: number,
     message: string,

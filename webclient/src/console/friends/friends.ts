@@ -2,6 +2,7 @@
 import { Observable, toast } from "../../common/ui";
 import { repeatWhileVisible } from "../../common/wait";
 import { explain, get } from "../api/http";
+import { readerOf } from "../api/polling";
 import type { Reach } from "../api/types";
 import { store } from "../room-store";
 import { copyOnceKnown } from "../widgets";
@@ -24,13 +25,8 @@ interface Friends {
 }
 
 export const friends = new Observable<Friends | undefined>(undefined);
-let readings = 0;
 
-async function refresh(): Promise<void> {
-  const mine = ++readings;
-  const read = await get<Friends>("/friends").catch(() => undefined);
-  if (read && mine === readings) friends.value = read;
-}
+const refresh = readerOf<Friends>("/friends", (read) => (friends.value = read));
 
 export const followFriends = () => repeatWhileVisible(refreshMs, refresh);
 

@@ -6,7 +6,7 @@ import { keyboardMouseHolders } from "../logic/widening";
 import { type Outcome, store } from "../room-store";
 import { changeSettings } from "../settings-store";
 import { Group, LiveSwitch } from "../widgets";
-import { agreeTo } from "./question-sheet";
+import { agreeForThisSource } from "./question-sheet";
 
 const rights = [
   ["pad", "Pad", "Takes a free seat."],
@@ -23,11 +23,9 @@ export function EveryoneRights({ allow }: { allow: Right[] }) {
     let agreed = on || others.length > 0;
     if (!agreed) toast("refused", "Guests need something to play with. Switch another on first, or use Freeze.");
     if (on && right !== "pad") {
-      agreed = await agreeTo(rightQuestion(right, "everyone", room.source));
-      // A yes is for what the question described, and the rights may have changed while it was open.
-      const now = store.room.value;
-      agreed &&= now?.source.id === room.source.id;
-      others = others.filter((held) => now?.allow.includes(held));
+      agreed = await agreeForThisSource(rightQuestion(right, "everyone", room.source));
+      // The rights may have changed while the question was open.
+      others = others.filter((held) => store.room.value?.allow.includes(held));
     }
     if (agreed) return changeSettings({ allow: on ? [...others, right] : others });
     store.discardDrafts();

@@ -5,7 +5,7 @@ import { useRoom } from "../hooks";
 import { rightQuestion } from "../logic/questions";
 import { type Outcome, store } from "../room-store";
 import { ButtonPicker, Group, LiveSwitch } from "../widgets";
-import { agreeTo } from "./question-sheet";
+import { agreeForThisSource } from "./question-sheet";
 
 const rights = [
   ["pad", "Pad", "May take a free seat. Switching it off frees theirs."],
@@ -20,7 +20,7 @@ export function GuestRights({ guest }: { guest: Guest }) {
   const patch = (change: object) => store.change("PATCH", `/guests/${id}`, change);
 
   async function setRight(right: Right, on: boolean): Promise<Outcome> {
-    const agreed = !on || right === "pad" || (await agreeTo(rightQuestion(right, nameOf(guest), source)));
+    const agreed = !on || right === "pad" || (await agreeForThisSource(rightQuestion(right, nameOf(guest), source)));
     // Their rights may have changed while the question was open.
     const others = store.guest(id)?.rights.filter((held) => held !== right);
     if (agreed && others) return patch({ rights: on ? [...others, right] : others });

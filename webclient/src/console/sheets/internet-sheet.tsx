@@ -1,6 +1,6 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { Button, useValue } from "../../common/ui";
-import { get } from "../api/http";
+import { usePolled } from "../api/polling";
 import type { Installation, InternetPlan } from "../api/types";
 import { keepToThisNetwork, openToInternet } from "../internet-actions";
 import { plannedContacts } from "../logic/contacts";
@@ -10,31 +10,16 @@ import { AdvancedInternetSheet } from "./advanced-internet-sheet";
 import { Sheet } from "./sheet";
 import { openSheet, useCloseSheet } from "./stack";
 
+/** The plan changes when cloudflared is installed. */
 const planPollMs = 2000;
 const termsURL =
   "https://developers.cloudflare.com/cloudflare-one/connections/connect-networks/do-more-with-tunnels/trycloudflare/";
 
-/** Follows the plan, which changes when cloudflared is installed. */
-function usePlan(): InternetPlan | undefined {
-  const [plan, setPlan] = useState<InternetPlan>();
-  const reach = useValue(store.reach);
-  useEffect(() => {
-    const gone = new AbortController();
-    // The page says when the host has stopped.
-    const read = () => get<InternetPlan>("/internet", gone.signal).then(setPlan, () => {});
-    read();
-    const timer = setInterval(read, planPollMs);
-    return () => {
-      clearInterval(timer);
-      gone.abort();
-    };
-  }, [reach]);
-  return plan;
-}
-
 /** The one consent. It shows no address, so it need not be kept from guests. */
 export function InternetSheet() {
-  const [reach, plan, close] = [useValue(store.reach), usePlan(), useCloseSheet()];
+  const [reach, close] = [useValue(store.reach), useCloseSheet()];
+  const [plan, refreshPlan] = usePolled<InternetPlan>("/internet", planPollMs);
+  useEffect(() => void refreshPlan(), [reach, refreshPlan]);
   if (!reach || !plan) return <Sheet title="Invite over the internet">{null}</Sheet>;
   const { settings, link } = reach;
   function agree() {

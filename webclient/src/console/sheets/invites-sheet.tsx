@@ -1,8 +1,6 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { nameOf } from "../../common/text";
 import { Button, Observable, useValue } from "../../common/ui";
-import { repeatWhileVisible } from "../../common/wait";
-import { get } from "../api/http";
+import { usePolled } from "../api/polling";
 import type { Invite, NewInvite } from "../api/types";
 import { voidInvitesQuestion } from "../logic/questions";
 import { store } from "../room-store";
@@ -28,18 +26,11 @@ export function InvitesSheet() {
 
 function Invites() {
   const made = useValue(newest);
-  const [unused, setUnused] = useState<Invite[]>();
-  const readings = useRef(0);
-  async function refresh() {
-    const mine = ++readings.current;
-    const invites = await get<Invite[]>("/invites").catch(() => undefined);
-    if (invites && mine === readings.current) setUnused(invites.reverse());
-  }
-  useLayoutEffect(() => repeatWhileVisible(refreshMs, refresh), []);
+  const [oldestFirst, refresh] = usePolled<Invite[]>("/invites", refreshMs);
+  const unused = oldestFirst && [...oldestFirst].reverse();
 
   function onMade(invite: NewInvite) {
     newest.value = invite;
-    setUnused((before = []) => [invite, ...before]);
     refresh();
   }
   const voidAt = (path: string, done: string) => store.call("DELETE", path, undefined, done).then(refresh);

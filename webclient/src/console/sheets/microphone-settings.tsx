@@ -1,7 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
 import { Button } from "../../common/ui";
-import { repeatWhileVisible } from "../../common/wait";
-import { get } from "../api/http";
+import { usePolled } from "../api/polling";
 import type { Microphone, Settings } from "../api/types";
 import { useRoom } from "../hooks";
 import { KeyHint } from "../hotkeys";
@@ -12,14 +10,8 @@ import { ChoiceField, Group, LiveSwitch } from "../widgets";
 const levelPollMs = 100;
 const devicePollMs = 2000;
 
-function usePolled<Reply>(path: string, gapMs: number): Reply | undefined {
-  const [reply, setReply] = useState<Reply>();
-  useEffect(() => repeatWhileVisible(gapMs, (cancelled) => get<Reply>(path, cancelled).then(setReply)), [path, gapMs]);
-  return reply;
-}
-
 export function MicrophoneSettings({ settings: { mic, mic_device, mic_muted } }: { settings: Settings }) {
-  const devices = usePolled<Microphone[]>("/microphones", devicePollMs) ?? [];
+  const devices = usePolled<Microphone[]>("/microphones", devicePollMs)[0] ?? [];
   return (
     <Group title="Microphone">
       <LiveSwitch
@@ -43,7 +35,8 @@ export function MicrophoneSettings({ settings: { mic, mic_device, mic_muted } }:
 
 /** Two buttons in place of one switch, so that a second press cannot undo a mute. */
 function Voice({ muted }: { muted: boolean }) {
-  const { level = 0, problem = "" } = usePolled<{ level: number; problem: string }>("/microphone", levelPollMs) ?? {};
+  const [reading] = usePolled<{ level: number; problem: string }>("/microphone", levelPollMs);
+  const { level = 0, problem = "" } = reading ?? {};
   const { blank } = useRoom();
   const state = muted ? "Muted" : problem ? "Not heard" : blank ? "Silenced" : "Live";
   return (

@@ -1,7 +1,7 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { Button } from "../../common/ui";
-import { repeatWhileVisible } from "../../common/wait";
-import { command, get } from "../api/http";
+import { command } from "../api/http";
+import { usePolled } from "../api/polling";
 import { store } from "../room-store";
 import { QRCode } from "../widgets";
 import { PrivateSheet } from "./private-sheet";
@@ -24,14 +24,7 @@ export function PhoneSheet() {
 }
 
 function Pairing() {
-  const [phone, setPhone] = useState<Phone>();
-  const readings = useRef(0);
-  async function refresh() {
-    const mine = ++readings.current;
-    const read = await get<Phone>("/phone").catch(() => undefined);
-    if (read && mine === readings.current) setPhone(read);
-  }
-  useLayoutEffect(() => repeatWhileVisible(refreshMs, refresh), []);
+  const [phone, refresh] = usePolled<Phone>("/phone", refreshMs);
   // A code that this misses lapses by itself.
   useLayoutEffect(() => () => void command("DELETE", "/phone/pairing").catch(() => {}), []);
   if (!phone) return null;

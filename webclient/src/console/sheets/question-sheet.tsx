@@ -1,6 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
-import { Button } from "../../common/ui";
+import { Button, toast } from "../../common/ui";
 import type { Question } from "../logic/questions";
+import { store } from "../room-store";
 import { Sheet } from "./sheet";
 import { openSheet, useCloseSheet } from "./stack";
 
@@ -11,6 +12,15 @@ export function choose(question: Question): Promise<boolean | undefined> {
 
 export async function agreeTo(question: Question): Promise<boolean> {
   return (await choose(question)) === true;
+}
+
+/** For a question that describes what is shared. The yes does not count if that has changed while it was open. */
+export async function agreeForThisSource(question: Question): Promise<boolean> {
+  const asked = store.room.value?.source.id;
+  if (!(await agreeTo(question))) return false;
+  if (store.room.value?.source.id === asked) return true;
+  toast("refused", "You share something else now, so nothing was changed. Try again.");
+  return false;
 }
 
 /** The focus starts on Cancel, so that a stray Enter agrees to nothing. */
