@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { startAudio } from "./rig/audio.mjs";
-import { inboundStats, PHONE, startChromium } from "./rig/chromium.mjs";
+import { dismissWelcome, inboundStats, PHONE, startChromium } from "./rig/chromium.mjs";
 import { openInFirefox } from "./rig/firefox.mjs";
 import { startHost } from "./rig/host.mjs";
 import { waitForMotion } from "./rig/pixels.mjs";
@@ -109,6 +109,7 @@ scenario("where autoplay is refused, the picture moves muted and one tap turns o
     });
     isSilent(levelsOf(await speakers.record(1)));
 
+    await dismissWelcome(page);
     await page.getByRole("button", { name: /sound/i }).tap();
     await listen(speakers, isStereo);
     await waitForMotion(page);

@@ -1,6 +1,7 @@
 // The player's page in Firefox and WebKitGTK, on a network with no way out. `make test-browsers` runs this.
 import assert from "node:assert/strict";
 import { startAudio } from "./rig/audio.mjs";
+import { RECORD_PEERS } from "./rig/chromium.mjs";
 import { openWithFakeWebRTC } from "./rig/fake-webrtc.mjs";
 import { startFirefox } from "./rig/firefox.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
@@ -154,10 +155,11 @@ scenario(
 scenario("Firefox passes on real keys, clicks and the wheel, and locks the mouse", FIREFOX, async (scope) => {
   const internet = await startInternet(scope);
   const place = { machine: await internet.addServer(), address: "", flags: ["--admit", "auto"] };
-  const { host, menu, screen } = await shareMenu(scope, place);
+  const { host, menuFor, screen } = await shareMenu(scope, place);
   const display = await startScreen(scope, 800, 600);
   const xdotool = (...words) => run("xdotool", words.map(String), { env: display.env });
-  const page = await startFirefox(scope, await internet.addServer(), { screen: display });
+  const page = await startFirefox(scope, await internet.addServer(), { screen: display, script: RECORD_PEERS });
+  const menu = menuFor(page);
   await page.setViewportSize({ width: 640, height: 480 });
   await page.goto(host.links.player);
   await isPlaying(page);
@@ -165,7 +167,7 @@ scenario("Firefox passes on real keys, clicks and the wheel, and locks the mouse
   const [left, top] = await page.evaluate(() => [mozInnerScreenX, mozInnerScreenY]);
 
   await xdotool("mousemove", left + 200, top + 300, "click", 1);
-  assert.deepEqual(await menu.take(2), ["press 1 100 150", "release 1 100 150"]);
+  await menu.expect("press 1 100 150", "release 1 100 150");
   // Firefox keeps 8 and 9, Back and Forward, to itself.
   for (const button of [2, 3, 4, 5, 6, 7]) {
     await xdotool("click", button);

@@ -59,15 +59,17 @@ for (const [family, codec, shown, encoder, script] of [
 async function showsTrueColours(page, screen, codecs) {
   await eventually(async () => assert.ok(await page.evaluate(() => "reportFailed" in window)));
   // Browsers guess an untagged stream's matrix from its height, and the guess flips between these two.
-  for (const size of [
+  const sizes = [
     [1280, 720],
     [384, 216],
-  ]) {
-    await screen.resize(...size);
-    await eventually(async () => assert.deepEqual(await videoSize(page), size));
-    for (const [turn, codec] of codecs.entries()) {
-      const others = [...CODECS, "hevc"].filter((other) => other !== codec);
-      await page.evaluate((others) => window.reportFailed(others), others);
+  ];
+  // Each codec comes only once, since the host waits twice as long before each further change.
+  for (const [turn, codec] of codecs.entries()) {
+    const others = [...CODECS, "hevc"].filter((other) => other !== codec);
+    await page.evaluate((others) => window.reportFailed(others), others);
+    for (const size of sizes) {
+      await screen.resize(...size);
+      await eventually(async () => assert.deepEqual(await videoSize(page), size));
       await waitForCodec(page, codec, 1);
       // The bars move, so that no earlier codec's frame can pass for this one's.
       const barAt = (x) => BARS[(Math.floor((x * BARS.length) / size[0]) + turn) % BARS.length];
@@ -76,6 +78,7 @@ async function showsTrueColours(page, screen, codecs) {
         throw new Error(`${codec} at ${size[1]}p: ${cause.message}`);
       });
     }
+    sizes.reverse(); // the next codec starts at this size
   }
   assert.equal(await peerCount(page), 1);
 }

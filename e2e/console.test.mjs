@@ -82,6 +82,20 @@ scenario("the streamer runs the room from the console, by keyboard and by clicks
   await page.getByRole("dialog", { name: "Give Ada the keyboard?" }).waitFor();
   await page.keyboard.press("Enter");
   assert.deepEqual((await host.room()).guests[0].rights, ["pad"]);
+
+  // A yes for the game is none for a whole screen, which the host's reply here says has taken its place.
+  await tabTo(page.getByLabel("Keyboard"), "Space");
+  await button(page, "Give the keyboard").waitFor();
+  const source = { ...(await host.room()).source, id: "screen:1", whole_screen: true };
+  await page.route("**/api/room", async (route) => route.fulfill({ json: { ...(await host.room()), source } }));
+  const warning = page.getByText("Guests see this whole screen");
+  await warning.waitFor();
+  await tabTo(button(page, "Give the keyboard"));
+  await page.getByText("You share something else now").waitFor();
+  assert.deepEqual((await host.room()).guests[0].rights, ["pad"]);
+  await page.unrouteAll({ behavior: "wait" });
+  await warning.waitFor({ state: "detached" });
+
   await tabTo(page.getByLabel("Keyboard"), "Space");
   await tabTo(button(page, "Give the keyboard"));
   await roomHas(host, ({ guests }) => guests[0].rights, ["pad", "keyboard"]);

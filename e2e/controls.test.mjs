@@ -1,14 +1,12 @@
 import assert from "node:assert/strict";
 import { pressInBar } from "./rig/bar.mjs";
-import { startChromium, waitForState } from "./rig/chromium.mjs";
+import { dismissWelcome, startChromium, waitForState } from "./rig/chromium.mjs";
 import { joinHeaded } from "./rig/headed.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
 import { shareMenu } from "./rig/menu.mjs";
 import { AT_REST, setRawPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
-import { run } from "./rig/process.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
-import { eventually } from "./rig/wait.mjs";
 
 const SMALL = fixedVideo(180, 15);
 const SIZES = { phone: [360, 740], "phone-wide": [844, 390], desktop: [1280, 720] };
@@ -25,6 +23,7 @@ async function screenshotDialog(page, name) {
 async function reload(page) {
   await page.reload();
   await waitForState(page, "playing");
+  await dismissWelcome(page);
 }
 
 const RAW_CONTROLS = [
@@ -111,11 +110,10 @@ scenario("a changed key works the pad, is on screen, and survives a reload", [],
 });
 
 scenario("a locked mouse sends motion, and is freed with the right", [...SCREEN, "setxkbmap"], async (scope) => {
-  const { host, screen, menu } = await shareMenu(scope);
+  const { host, menuFor } = await shareMenu(scope);
   const { page, xdotool } = await joinHeaded(scope, host.links.player);
   const waitForLock = (locked) => page.waitForFunction((locked) => !!document.pointerLockElement === locked, locked);
-  const hostPointer = async () =>
-    (await run("xdotool", ["getmouselocation"], { env: screen.env })).match(/\d+/g).slice(0, 2).map(Number);
+  const menu = menuFor(page);
 
   await xdotool("mousemove", 400, 350);
   await page.getByRole("button", { name: "Lock the mouse" }).click();
@@ -124,13 +122,12 @@ scenario("a locked mouse sends motion, and is freed with the right", [...SCREEN,
   await xdotool("mousemove_relative", 1, 1, "click", 1);
   await menu.expect("press 1", "release 1");
 
-  await screen.pointAt(50, 200);
-  for (let step = 1; step <= 3; step++) {
-    await xdotool("mousemove_relative", "--", 20, -10);
-    await eventually(async () => assert.deepEqual(await hostPointer(), [50 + 20 * step, 200 - 10 * step]));
+  for (let step = 0; step < 3; step++) {
+    const [x, y] = [50 + 20 * step, 200 - 10 * step];
+    await menu.expectMotion([x, y], [x + 20, y - 10], () => xdotool("mousemove_relative", "--", 20, -10));
   }
   await xdotool("mousedown", 3);
-  assert.deepEqual(await menu.take(1), ["press 3 110 170"]);
+  await menu.expect("press 3 110 170");
 
   const { guest } = await host.waitFor({ event: "join" });
   await host.api("PATCH", `/guests/${guest}`, { rights: ["pad"] });

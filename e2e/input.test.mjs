@@ -65,7 +65,7 @@ async function joinMenu(scope, { viewport = { width: 640, height: 480 }, ...opti
   const shared = await shareMenu(scope, options);
   const page = await (await startChromium(scope)).join(shared.host.links.player, { device: { viewport } });
   await waitForColours(page, [[8, 8]], () => MENU_COLOUR, 24); // the placeholder may come first, in another shape
-  return { ...shared, page };
+  return { host: shared.host, menu: shared.menuFor(page), page };
 }
 
 for (const [width, height, maxHeight] of [
@@ -90,10 +90,9 @@ for (const [width, height, maxHeight] of [
       for (const [x, y] of [...corners, [width >> 2, height >> 1]]) {
         await page.mouse.click(left + (x + 0.5) * scale, top + (y + 0.5) * scale);
         const where = `a click for ${x},${y} on a page of ${viewport.width}x${viewport.height}`;
-        const lines = await menu.take(2).catch((cause) => assert.fail(`${where}: ${cause.message}`));
-        for (const [i, line] of lines.entries()) {
-          const [edge, button, atX, atY] = line.split(" ");
-          assert.deepEqual([edge, button], [["press", "release"][i], "1"]);
+        await menu.expect("press 1", "release 1").catch((cause) => assert.fail(`${where}: ${cause.message}`));
+        for (const line of menu.lines().slice(-2)) {
+          const [atX, atY] = line.split(" ").slice(2);
           assert.ok(Math.abs(atX - x) <= slack && Math.abs(atY - y) <= slack, `${where} was ${line}`);
         }
       }
@@ -153,7 +152,7 @@ scenario("a guest sees exactly one cursor, where clicks land, until the game hid
     [500, 300],
   ]) {
     await page.mouse.click(x, y);
-    assert.deepEqual(await menu.take(2), [`press 1 ${x} ${y}`, `release 1 ${x} ${y}`]);
+    await menu.expect(`press 1 ${x} ${y}`, `release 1 ${x} ${y}`);
     await waitForCursors(1, x, y);
   }
   menu.showCursor(false);

@@ -8,9 +8,11 @@ import { waitForMotion } from "./rig/pixels.mjs";
 import { scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
 
+const TINY = fixedVideo(180, 10);
+
 /** The demo, with one guest holding A on seat 1. `playsOn` checks that nothing has disturbed that guest. */
 async function startGame(scope) {
-  const host = await startHost(scope, { flags: fixedVideo(180, 10) });
+  const host = await startHost(scope, { flags: TINY });
   const browser = await startChromium(scope);
   const player = await browser.join(host.links.player);
   await setPad(player, { a: 1 });
@@ -32,24 +34,6 @@ async function startGame(scope) {
 
 const withCode = (link, change) => link.replace(/#(.*)/, (_, code) => `#${change(code)}`);
 
-scenario("a wrong code is named as the cause, and others play on", [], async (scope) => {
-  const { host, browser, playsOn } = await startGame(scope);
-  const mistype = (code) => (code[0] === "7" ? "8" : "7") + code.slice(1);
-  const page = await browser.open(withCode(host.links.player, mistype));
-  assert.match(await endingMessage(page), /code/i);
-  assert.equal(host.events({ event: "join" }).length, 1);
-  await playsOn();
-});
-
-scenario("a code works in another case and with spaces", [], async (scope) => {
-  const { host, browser } = await startGame(scope);
-  for (const retype of [(code) => code.toLowerCase(), (code) => ` ${code.replaceAll("-", " ")} `]) {
-    const page = await browser.join(withCode(host.links.player, (code) => encodeURIComponent(retype(code))));
-    await page.close();
-  }
-  assert.equal(host.events({ event: "join" }).length, 3);
-});
-
 function takeNoVideoCodec() {
   const original = RTCPeerConnection.prototype.setRemoteDescription;
   RTCPeerConnection.prototype.setRemoteDescription = function ({ type, sdp }) {
@@ -57,8 +41,21 @@ function takeNoVideoCodec() {
   };
 }
 
-scenario("a browser that has none of the host's codecs gets the cause, and no seat", [], async (scope) => {
+function speakAnOldProtocolOnce() {
+  if (sessionStorage.loadedBefore) return;
+  sessionStorage.loadedBefore = true;
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (text) {
+    send.call(this, text.replace('"protocol":1', '"protocol":0'));
+  };
+}
+
+scenario("a wrong code and a lack of codecs are named, take no seat, and disturb nobody", [], async (scope) => {
   const { host, browser, playsOn } = await startGame(scope);
+  const mistype = (code) => (code[0] === "7" ? "8" : "7") + code.slice(1);
+  assert.match(await endingMessage(await browser.open(withCode(host.links.player, mistype))), /code/i);
+  assert.equal(host.events({ event: "join" }).length, 1);
+
   for (const link of Object.values(host.links)) {
     const page = await browser.open(link, { script: takeNoVideoCodec });
     await setPad(page, { a: 1 });
@@ -66,6 +63,22 @@ scenario("a browser that has none of the host's codecs gets the cause, and no se
   }
   await eventually(async () => assert.equal((await host.room()).guests.length, 1));
   await playsOn();
+});
+
+scenario("a code works in another case, with spaces and typed in, and a stale page reloads", [], async (scope) => {
+  const [host, browser] = [await startHost(scope, { flags: TINY }), await startChromium(scope)];
+  for (const retype of [(code) => code.toLowerCase(), (code) => ` ${code.replaceAll("-", " ")} `]) {
+    const page = await browser.join(withCode(host.links.player, (code) => encodeURIComponent(retype(code))));
+    await page.close();
+  }
+  assert.equal(host.events({ event: "join" }).length, 2);
+
+  const [address, code] = host.links.viewer.split("#");
+  const page = await browser.open(address, { script: speakAnOldProtocolOnce });
+  await page.getByLabel("Room code").fill(code.toLowerCase().replace("-", " "));
+  await page.keyboard.press("Enter");
+  await waitForState(page, "playing");
+  assert.equal(await page.evaluate(() => performance.getEntriesByType("navigation")[0].type), "reload");
 });
 
 for (const signal of ["SIGINT", "SIGKILL"]) {
@@ -125,22 +138,3 @@ scenario(
     assert.deepEqual(await heldSeats(host), []);
   },
 );
-
-function speakAnOldProtocolOnce() {
-  if (sessionStorage.loadedBefore) return;
-  sessionStorage.loadedBefore = true;
-  const { send } = WebSocket.prototype;
-  WebSocket.prototype.send = function (text) {
-    send.call(this, text.replace('"protocol":1', '"protocol":0'));
-  };
-}
-
-scenario("a stale page reloads itself, and a code can be typed in", [], async (scope) => {
-  const { host, browser } = await startGame(scope);
-  const [address, code] = host.links.viewer.split("#");
-  const page = await browser.open(address, { script: speakAnOldProtocolOnce });
-  await page.getByLabel("Room code").fill(code.toLowerCase().replace("-", " "));
-  await page.keyboard.press("Enter");
-  await waitForState(page, "playing");
-  assert.equal(await page.evaluate(() => performance.getEntriesByType("navigation")[0].type), "reload");
-});

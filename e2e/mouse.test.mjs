@@ -1,12 +1,9 @@
-import assert from "node:assert/strict";
-import { PHONE, startChromium } from "./rig/chromium.mjs";
+import { dismissWelcome, PHONE, startChromium } from "./rig/chromium.mjs";
 import { MENU_COLOUR, shareMenu } from "./rig/menu.mjs";
 import { XINPUT } from "./rig/pad.mjs";
 import { waitForColours } from "./rig/pixels.mjs";
-import { run } from "./rig/process.mjs";
 import { SCREEN, scenario } from "./rig/scenario.mjs";
 import { centreOf } from "./rig/touch.mjs";
-import { eventually, PATIENCE_MS } from "./rig/wait.mjs";
 
 const { width, height } = PHONE.viewport;
 const clicks = (button, times = 1) =>
@@ -37,25 +34,15 @@ const waitForHint = (page, text) => page.waitForFunction((text) => window.notice
 /** The host's screen has the page's size, so that their pixels are the same. */
 async function joinMenu(scope, device) {
   const script = `(${recordNotices})(); (${loseInputWhileStalled})();`;
-  const shared = await shareMenu(scope, { size: [width, height] });
-  const page = await (await startChromium(scope)).join(shared.host.links.player, { device, script });
+  const { host, menuFor } = await shareMenu(scope, { size: [width, height] });
+  const page = await (await startChromium(scope)).join(host.links.player, { device, script });
   await waitForColours(page, [[8, 8]], () => MENU_COLOUR, 24);
-  const hostPointer = async () =>
-    (await run("xdotool", ["getmouselocation"], { env: shared.screen.env })).match(/\d+/g).slice(0, 2).map(Number);
-  const waitForPointer = (at, patienceMs) =>
-    eventually(async () => assert.deepEqual(await hostPointer(), at), patienceMs);
-  /** The host drops motion that follows a silence, which a busy machine can cause. The `move` is then made again. */
-  const expectMotion = (from, to, move) =>
-    eventually(async () => {
-      await shared.screen.pointAt(...from);
-      await move();
-      await waitForPointer(to, PATIENCE_MS / 4);
-    });
-  return { ...shared, page, waitForPointer, expectMotion, devtools: await page.context().newCDPSession(page) };
+  await dismissWelcome(page);
+  return { host, page, menu: menuFor(page), devtools: await page.context().newCDPSession(page) };
 }
 
 scenario("fingers click, drag, scroll and look around, beside the touch pad", SCREEN, async (scope) => {
-  const { host, page, menu, devtools, expectMotion } = await joinMenu(scope, PHONE);
+  const { host, page, menu, devtools } = await joinMenu(scope, PHONE);
   // Each touch says when it happened, so that a busy machine cannot turn a tap into a hold.
   let timestamp = Date.now() / 1000;
   const touch = (type, afterMs, ...points) => {
@@ -68,11 +55,7 @@ scenario("fingers click, drag, scroll and look around, beside the touch pad", SC
     await touch("End", forMs);
   };
   const [x, y] = [width / 2, 190];
-  const expectAt = async (lines, ...at) =>
-    assert.deepEqual(
-      await menu.take(lines.length),
-      lines.map((line) => [line, ...at].join(" ")),
-    );
+  const expectAt = (lines, ...at) => menu.expect(...lines.map((line) => [line, ...at].join(" ")));
 
   await tap([[x, y]]);
   await tap([[x + 6, y]], { afterMs: 100 });
@@ -89,7 +72,7 @@ scenario("fingers click, drag, scroll and look around, beside the touch pad", SC
     touch("Move", 20, a, [x + 40, y - 30]),
     devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [{ id: 1, x: x + 40, y: y - 30 }] }),
   ]);
-  assert.deepEqual(await menu.take(2), [`press 1 ${x} ${y}`, `release 1 ${x + 40} ${y - 30}`]);
+  await menu.expect(`press 1 ${x} ${y}`, `release 1 ${x + 40} ${y - 30}`);
   await host.waitForPad(1, { buttons: XINPUT.a });
   await touch("End", 20);
 
@@ -100,7 +83,7 @@ scenario("fingers click, drag, scroll and look around, beside the touch pad", SC
 
   await page.locator("#look-button").dispatchEvent("click");
   await waitForHint(page, "Slide to look around");
-  await expectMotion([x, y], [x + 60, y + 40], async () => {
+  await menu.expectMotion([x, y], [x + 60, y + 40], async () => {
     await touch("Start", 400, [x - 30, y]);
     await touch("Move", 20, [x, y + 20]);
     await touch("End", 20);
@@ -112,7 +95,7 @@ scenario("fingers click, drag, scroll and look around, beside the touch pad", SC
 
 scenario("a mouse's clicks, notches and motion arrive as they were made", SCREEN, async (scope) => {
   const device = { viewport: PHONE.viewport, deviceScaleFactor: 1.75 };
-  const { page, menu, waitForPointer, expectMotion } = await joinMenu(scope, device);
+  const { page, menu } = await joinMenu(scope, device);
 
   // A locked mouse. In Firefox 140 to 147 its raw updates have no movement; elsewhere both events have it.
   const moveLocked = (video, rawX) => {
@@ -122,12 +105,12 @@ scenario("a mouse's clicks, notches and motion arrive as they were made", SCREEN
     delete document.pointerLockElement;
   };
   for (const rawX of [0, 25]) {
-    await expectMotion([100, 150], [125, 150], () => page.locator("video").evaluate(moveLocked, rawX));
+    await menu.expectMotion([100, 150], [125, 150], () => page.locator("video").evaluate(moveLocked, rawX));
   }
 
   await page.mouse.move(400, 200);
   await waitForHint(page, "To look around");
-  await waitForPointer([400, 200]);
+  await menu.waitForPointer([400, 200]);
   for (let notch = 0; notch < 3; notch++) {
     await page.mouse.wheel(0, 120);
     await menu.expect(...clicks(5));
@@ -145,6 +128,6 @@ scenario("a mouse's clicks, notches and motion arrive as they were made", SCREEN
     window.stalled = false;
   });
   const lines = [...clicks(1).map((line) => `${line} 100 150`), ...clicks(1).map((line) => `${line} 300 150`)];
-  assert.deepEqual(await menu.take(6), [...lines, ...clicks(4).map((line) => `${line} 500 150`)]);
+  await menu.expect(...lines, ...clicks(4).map((line) => `${line} 500 150`));
   await menu.expectNoMore();
 });

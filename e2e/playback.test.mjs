@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { startChromium, UPRIGHT_PHONE } from "./rig/chromium.mjs";
+import { dismissWelcome, startChromium, UPRIGHT_PHONE } from "./rig/chromium.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
 import { outPath } from "./rig/paths.mjs";
 import { waitForMotion } from "./rig/pixels.mjs";
@@ -25,6 +25,7 @@ function interruptible() {
 
 async function outlastsInterruptions(scope, link) {
   const page = await (await startChromium(scope)).join(link, { device: UPRIGHT_PHONE, script: interruptible });
+  await dismissWelcome(page);
   const interrupt = (...how) => page.evaluate((how) => window.interrupt(...how), how);
   const button = (name) => page.getByRole("button", { name });
   const states = () => page.$$eval("video, audio", (all) => all.map(({ paused, muted }) => ({ paused, muted })));

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { describe } from "node:test";
 import { pressInBar } from "./rig/bar.mjs";
 import { PHONE, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
 import { BASELINE_ONLY, decodingOnly } from "./rig/codecs.mjs";
@@ -34,35 +35,6 @@ const videoEdges = (page) =>
     return { fit: style.objectFit, left, top, width, height };
   });
 
-scenario("the data saver lowers the size, is named, and is remembered", [], async (scope) => {
-  const { host, page } = await joinDemo(scope, ["--max-height", "540"], { device: PHONE });
-  const bitrate = async () => (await host.room()).guests.at(-1).stream.bitrate;
-  async function isSaving() {
-    await pressInBar(page, "Stats");
-    await waitForLimit(page, "Your data saver");
-    await eventually(async () => assert.ok((await bitrate()) <= 500_000));
-  }
-
-  await pressInBar(page, "Data saver");
-  await page.screenshot({ path: outPath("quality/saver.png") });
-  await press(page, /0\.5 Mbit\/s.*GB an hour/);
-  await waitForHeight(page, (height) => height < 540);
-  // On a loaded machine the host's CPU lowers the video too, and is rightly named first. With one rung it cannot.
-  await host.api("PATCH", "/settings", { max_height: 270, fps: 15 });
-  await isSaving();
-  await page.reload();
-  await waitForState(page, "playing");
-  await isSaving();
-  await page.screenshot({ path: outPath("quality/phone.png") });
-  await page.setViewportSize(UPRIGHT_PHONE.viewport);
-  await page.screenshot({ path: outPath("quality/upright.png") });
-
-  await pressInBar(page, "Data saver");
-  assert.match(await page.locator("dialog [aria-pressed=true]").innerText(), /0\.5 Mbit/);
-  await press(page, "Off");
-  await eventually(async () => assert.ok((await bitrate()) > 500_000));
-});
-
 /** While `window.slow`, the browser reports a tenth of a second for each frame that is over 270 high. */
 function slowDecoder() {
   const getStats = RTCPeerConnection.prototype.getStats;
@@ -79,60 +51,92 @@ function slowDecoder() {
   };
 }
 
-scenario("a device that cannot decode in time gets a smaller picture in the same place", [], async (scope) => {
-  // 634×356 and 480×270 differ in shape by a little.
-  const { page } = await joinDemo(scope, ["--max-height", "356", "--fps", "30"], {
-    device: { viewport: { width: 1100, height: 700 } },
-    script: slowDecoder,
+// The first of these mostly waits, so the others run beside it, one at a time.
+describe("the picture that a guest gets", { concurrency: 2 }, () => {
+  scenario("frames that never decode bring smaller ones, and at last the cause", [], async (scope) => {
+    const flags = ["--codecs", "h264", "--preset", "ultrafast", "--max-height", "360", "--fps", "15"];
+    const host = await startHost(scope, { flags });
+    const browser = await startChromium(scope);
+    const script = BASELINE_ONLY + decodingOnly(() => false);
+    const page = await browser.open(host.links.player, { device: UPRIGHT_PHONE, script });
+    await page.getByRole("alert").getByText("trying other formats and sizes").waitFor();
+    await page.getByRole("alert").getByText("even at the smallest size").waitFor();
+    await page.screenshot({ path: outPath("quality/undecodable.png") });
+    await page.evaluate("window.decodes = ({ height }) => height <= 270; undefined");
+    await waitForState(page, "playing");
+    await waitForHeight(page, (height) => height === 270);
+    await page.getByText("fails to decode it").filter({ visible: true }).waitFor({ state: "hidden" });
+    await pressInBar(page, "Stats");
+    await waitForLimit(page, "This device");
   });
-  await waitForHeight(page, (height) => height === 356);
-  const edges = await videoEdges(page);
-  assert.equal(edges.fit, "fill");
-  assert.ok(edges.width === 1100 && Math.abs(edges.height - 618) < 2, JSON.stringify(edges));
 
-  await page.evaluate("window.slow = true");
-  await waitForHeight(page, (height) => height === 270);
-  await pressInBar(page, "Stats");
-  await waitForLimit(page, "This device");
-  assert.deepEqual(await videoEdges(page), edges);
-  await page.screenshot({ path: outPath("quality/device.png") });
+  scenario("the data saver lowers the size, is named, and is remembered", [], async (scope) => {
+    const { host, page } = await joinDemo(scope, ["--max-height", "540"], { device: PHONE });
+    const bitrate = async () => (await host.room()).guests.at(-1).stream.bitrate;
+    async function isSaving() {
+      await pressInBar(page, "Stats");
+      await waitForLimit(page, "Your data saver");
+      await eventually(async () => assert.ok((await bitrate()) <= 500_000));
+    }
 
-  await page.evaluate("window.slow = false");
-  await waitForHeight(page, (height) => height === 356);
-});
+    await pressInBar(page, "Data saver");
+    await page.screenshot({ path: outPath("quality/saver.png") });
+    await press(page, /0\.5 Mbit\/s.*GB an hour/);
+    await waitForHeight(page, (height) => height < 540);
+    // On a loaded machine the host's CPU lowers the video too, and is rightly named first. With one rung it cannot.
+    await host.api("PATCH", "/settings", { max_height: 270, fps: 15 });
+    await isSaving();
+    await page.reload();
+    await waitForState(page, "playing");
+    await isSaving();
+    await page.screenshot({ path: outPath("quality/phone.png") });
+    await page.setViewportSize(UPRIGHT_PHONE.viewport);
+    await page.screenshot({ path: outPath("quality/upright.png") });
 
-scenario("frames that never decode bring smaller ones, and at last the cause", [], async (scope) => {
-  const flags = ["--codecs", "h264", "--preset", "ultrafast", "--max-height", "360", "--fps", "15"];
-  const host = await startHost(scope, { flags });
-  const browser = await startChromium(scope);
-  const script = BASELINE_ONLY + decodingOnly(() => false);
-  const page = await browser.open(host.links.player, { device: UPRIGHT_PHONE, script });
-  await page.getByRole("alert").getByText("trying other formats and sizes").waitFor();
-  await page.getByRole("alert").getByText("even at the smallest size").waitFor();
-  await page.screenshot({ path: outPath("quality/undecodable.png") });
-  await page.evaluate("window.decodes = ({ height }) => height <= 270; undefined");
-  await waitForState(page, "playing");
-  await waitForHeight(page, (height) => height === 270);
-  await page.getByText("fails to decode it").filter({ visible: true }).waitFor({ state: "hidden" });
-  await pressInBar(page, "Stats");
-  await waitForLimit(page, "This device");
-});
-
-scenario("the metrics show a guest, on the console's port alone", [], async (scope) => {
-  const { host, page } = await joinDemo(scope, ["--max-height", "180", "--fps", "30"]);
-  const { guest } = await host.waitFor({ event: "join" });
-  const { ready } = host;
-  const scrape = async () => (await fetch(new URL("/metrics", ready.console))).text();
-
-  await eventually(async () => {
-    const text = await scrape();
-    assert.match(text, new RegExp(`^passpad_guest_height_pixels{guest="${guest}"} 180$`, "m"));
-    assert.match(text, new RegExp(`^passpad_guest_frames_total{guest="${guest}"} [1-9]`, "m"));
-    assert.match(text, /^passpad_encoders 1$/m);
-    assert.match(text, /^process_cpu_seconds_total \d/m);
+    await pressInBar(page, "Data saver");
+    assert.match(await page.locator("dialog [aria-pressed=true]").innerText(), /0\.5 Mbit/);
+    await press(page, "Off");
+    await eventually(async () => assert.ok((await bitrate()) > 500_000));
   });
-  assert.equal((await fetch(new URL("/metrics", ready.play))).status, 404);
-  await eventually(() => assert.match(host.log(), new RegExp(`^Stream: guest=${guest} height=180 `, "m")));
-  await page.close();
-  await eventually(async () => assert.doesNotMatch(await scrape(), /guest=/));
+
+  scenario("a device that cannot decode in time gets a smaller picture in the same place", [], async (scope) => {
+    // 634×356 and 480×270 differ in shape by a little.
+    const { page } = await joinDemo(scope, ["--max-height", "356", "--fps", "30"], {
+      device: { viewport: { width: 1100, height: 700 } },
+      script: slowDecoder,
+    });
+    await waitForHeight(page, (height) => height === 356);
+    const edges = await videoEdges(page);
+    assert.equal(edges.fit, "fill");
+    assert.ok(edges.width === 1100 && Math.abs(edges.height - 618) < 2, JSON.stringify(edges));
+
+    await page.evaluate("window.slow = true");
+    await waitForHeight(page, (height) => height === 270);
+    await pressInBar(page, "Stats");
+    await waitForLimit(page, "This device");
+    assert.deepEqual(await videoEdges(page), edges);
+    await page.screenshot({ path: outPath("quality/device.png") });
+
+    await page.evaluate("window.slow = false");
+    await waitForHeight(page, (height) => height === 356);
+  });
+
+  scenario("the metrics show a guest, on the console's port alone", [], async (scope) => {
+    const { host, page } = await joinDemo(scope, ["--max-height", "180", "--fps", "10"]);
+    const { guest } = await host.waitFor({ event: "join" });
+    const { ready } = host;
+    const scrape = async () => (await fetch(new URL("/metrics", ready.console))).text();
+
+    await eventually(async () => {
+      const text = await scrape();
+      assert.match(text, new RegExp(`^passpad_guest_height_pixels{guest="${guest}"} 180$`, "m"));
+      assert.match(text, new RegExp(`^passpad_guest_frames_total{guest="${guest}"} [1-9]`, "m"));
+      assert.match(text, /^passpad_encoders 1$/m);
+      assert.match(text, /^process_cpu_seconds_total \d/m);
+    });
+    assert.equal((await fetch(new URL("/metrics", ready.play))).status, 404);
+    await eventually(() => assert.match(host.log(), new RegExp(`^Stream: guest=${guest} height=180 `, "m")));
+    await page.close();
+    await eventually(async () => assert.doesNotMatch(await scrape(), /guest=/));
+  });
 });

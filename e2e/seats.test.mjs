@@ -6,7 +6,7 @@ import { waitForButtons } from "./rig/presses.mjs";
 import { scenario } from "./rig/scenario.mjs";
 import { eventually } from "./rig/wait.mjs";
 
-const startDemo = (scope, ...flags) => startHost(scope, { flags: [...fixedVideo(180, 15), ...flags] });
+const startDemo = (scope, ...flags) => startHost(scope, { flags: [...fixedVideo(90, 5), ...flags] });
 
 const seatsOf = (host, event) => host.events({ event }).map(({ seat }) => seat);
 const holders = async (host) => (await host.room()).seats.map(({ guest }) => guest);
@@ -92,12 +92,17 @@ scenario("twenty guests who leave or are killed leave no ghost pad", [], async (
   // No hold lapses on this host, so only Leave can free a seat.
   const patient = await startDemo(scope, "--seats", "2", "--away-time", "1h");
   let browser = await startChromium(scope);
+  const leaver = await browser.join(patient.links.player);
+  const click = (name) => leaver.getByRole("button", { name, exact: true }).click();
+  await setPad(leaver, { a: 1 });
   for (let round = 0; round < 10; round++) {
-    const { page, id } = await sit(patient, browser, 1, "a");
-    for (const name of ["You and the room", "Leave"]) await page.getByRole("button", { name, exact: true }).click();
+    if (round > 0) await click("Join here");
+    await patient.waitForPad(1, { buttons: XINPUT.a });
+    const [id] = await holders(patient);
+    for (const name of ["You and the room", "Leave"]) await click(name);
     await expectFreed(patient, [{ id }]);
-    await page.close();
   }
+  await leaver.close();
   const held = [];
   for (const seat of [1, 2]) {
     const { page, id } = await sit(patient, browser, seat, "a");

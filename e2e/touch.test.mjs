@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { PHONE, startChromium, UPRIGHT_PHONE, waitForPlay } from "./rig/chromium.mjs";
+import { dismissWelcome, PHONE, startChromium, UPRIGHT_PHONE, waitForPlay } from "./rig/chromium.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
 import { AT_REST, setPad, unplugPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
@@ -269,6 +269,7 @@ scenario("the badge and every button show whole on a narrow phone, clear of the 
   }
   await page.getByText("Press to play").waitFor();
   await check("arrived");
+  await dismissWelcome(page);
   await page.getByRole("button", { name: "Turn on sound" }).waitFor();
   await check("silent");
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { endingMessage, PHONE, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
+import { dismissWelcome, endingMessage, PHONE, startChromium, UPRIGHT_PHONE, waitForState } from "./rig/chromium.mjs";
 import { fixedVideo, startHost } from "./rig/host.mjs";
 import { AT_REST, setPad, unplugPad, XINPUT } from "./rig/pad.mjs";
 import { outPath } from "./rig/paths.mjs";
@@ -41,7 +41,8 @@ scenario("turns go A, B, C, A with a neutral pad between, whoever reloads or lea
   await host.api("POST", "/freeze");
   for (const [i, page] of Object.values(pages).entries()) {
     await raiseHand(page);
-    await page.getByText(`You are number ${i + 1} in the queue`).waitFor();
+    // The notice of the freeze shows first.
+    await page.getByText(`You are number ${i + 1} in the queue`).waitFor({ state: "attached" });
   }
   await host.api("DELETE", "/freeze");
   await waitForTurns("ABCA");
@@ -147,6 +148,7 @@ scenario("a seat goes to one who waits when its pad is unplugged, and keys stop 
     await host.waitForPad(index + 1, { buttons: XINPUT.a });
     await setPad(couch, {}, index);
   }
+  await dismissWelcome(waiter);
   await setPad(waiter, { b: 1 });
   await waiter.getByText("You are number 1").waitFor();
   await unplugPad(couch, 0);

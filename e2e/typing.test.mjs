@@ -24,9 +24,10 @@ async function screenshots(page, name) {
 }
 
 scenario("text, keys and pads arrive as the guest made them", [...SCREEN, "setxkbmap"], async (scope) => {
-  const { host, menu } = await shareMenu(scope, { layout: "fr" });
+  const { host, menuFor } = await shareMenu(scope, { layout: "fr" });
   const relay = await startRelay(scope, host.links.player);
   const page = await (await startChromium(scope)).join(host.links.player, { device: PHONE, script: relay.script });
+  const menu = menuFor(page);
   const click = (name) => page.getByRole("button", { name, exact: true }).click();
   const connected = () => page.waitForFunction(() => window.inputChannel.readyState === "open");
 

@@ -81,7 +81,7 @@ export async function stepUpAndBack(scope, sfu) {
     if (waits) await host.api("PATCH", "/rules", { turn_seconds: 0 });
     await press(page, "Raise hand");
     if (waits) {
-      await page.getByText("number 1 in the queue").waitFor();
+      await page.getByText("number 1 in the queue").waitFor({ state: "attached" }); // the last turn's news shows first
       await host.api("PATCH", "/rules", { turn_seconds: 600 });
     }
     await seesAndHears("host");
@@ -103,7 +103,7 @@ export async function stepUpAndBack(scope, sfu) {
   });
   assert.equal(new Set(streams).size, 2, `picture and sound are in the streams ${streams}`);
   await pressInBar(page, "Stats");
-  await page.getByText("320×180").waitFor();
+  await page.getByText("320×180").waitFor({ state: "attached" });
   return page;
 }
 

@@ -30,6 +30,13 @@ export const UPRIGHT_PHONE = { ...PHONE, viewport: { width: 390, height: 844 } }
 
 function recordPeers() {
   window.peers = [];
+  window.stalls = 0;
+  let lastHeard;
+  // Heartbeats are 200 ms apart, and a stall that makes the host release what is held lasts 650 ms or more.
+  function noteHeard() {
+    if (performance.now() - lastHeard > 600) window.stalls++;
+    lastHeard = performance.now();
+  }
   window.RTCPeerConnection = class extends RTCPeerConnection {
     constructor(...args) {
       super(...args);
@@ -38,6 +45,7 @@ function recordPeers() {
     createDataChannel(label, options) {
       const channel = super.createDataChannel(label, options);
       if (label === "input") window.inputChannel = channel;
+      if (label === "input") channel.addEventListener("message", noteHeard);
       return channel;
     }
   };
@@ -103,6 +111,12 @@ export async function startChromium(scope, options) {
 
 /** How many peer connections the page has made. With one, it has never reconnected. */
 export const peerCount = (page) => page.evaluate(() => window.peers.length);
+
+/** How often the page has heard nothing from the host for long, because either was held up or the link was cut. */
+export const stallCount = (page) => page.evaluate(() => window.stalls);
+
+/** Other messages wait up to 5 s for the welcome. Any input ends it, and this one does nothing else. */
+export const dismissWelcome = (page) => page.evaluate(() => dispatchEvent(new Event("wheel")));
 
 export const pageState = (page) => page.locator("body").getAttribute("data-state");
 

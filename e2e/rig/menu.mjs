@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import { fixedVideo, startHost } from "./host.mjs";
+import { inputLog } from "./input-log.mjs";
 import { compile, run, start } from "./process.mjs";
 import { startScreen } from "./screen.mjs";
-import { eventually } from "./wait.mjs";
+import { eventually, PATIENCE_MS } from "./wait.mjs";
 
 export const MENU_COLOUR = [0, 128, 128];
 
-/** Shares the stand-in menu of menu.c with guests who have every right, at one size that load cannot lower. */
+/**
+ * Shares the stand-in menu of menu.c with guests who have every right, at one size that load cannot lower.
+ * `menuFor(page)` checks what the menu gets from that page.
+ */
 export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = size[1], ...hostOptions } = {}) {
   const screen = await startScreen(scope, ...size);
   if (layout) await run("setxkbmap", [layout], { env: screen.env });
@@ -14,10 +18,17 @@ export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = 
   await eventually(() => assert.match(running.stderr, /ready/));
   const flags = ["--allow", "pad,keyboard,mouse", "--preset", "ultrafast", ...(hostOptions.flags ?? [])];
   const host = await startHost(scope, { ...hostOptions, screen, flags: [...flags, ...fixedVideo(maxHeight, 15)] });
+  return { screen, host, menuFor: (page) => menuOf(running, screen, inputLog(running.lines, page)) };
+}
 
-  let seen = 0;
-  const news = () => running.lines().slice(seen);
-  const menu = {
+function menuOf(running, screen, log) {
+  const xdotool = (...words) => run("xdotool", words, { env: screen.env });
+  const pointer = async () => (await xdotool("getmouselocation")).match(/\d+/g).slice(0, 2).map(Number);
+  const waitForPointer = (at, patienceMs) => eventually(async () => assert.deepEqual(await pointer(), at), patienceMs);
+  return {
+    ...log,
+    lines: running.lines,
+    waitForPointer,
     showCursor: (shown) => running.stdin.write(shown ? "s" : "h"),
 
     async repeatKeys() {
@@ -25,33 +36,21 @@ export async function shareMenu(scope, { size = [320, 240], layout, maxHeight = 
       await eventually(() => assert.match(running.stderr, /repeating/));
     },
 
-    /** Waits for so many more lines of the menu's log, and returns them. */
-    async take(count) {
-      await eventually(() => assert.ok(news().length >= count, `${count} lines were due, and came: ${news()}`));
-      const lines = news().slice(0, count);
-      seen += count;
-      return lines;
-    },
-
-    /** The log goes on with these lines, positions apart. */
-    async expect(...wanted) {
-      assert.deepEqual((await menu.take(wanted.length)).map(withoutPosition), wanted);
-    },
-
-    /** Waits until this is the log's last line. A stalled machine may release a held key and press it again. */
+    /** Waits until this is the log's last line, whatever came before. */
     lastSaw: (line) => eventually(() => assert.equal(running.lines().at(-1), line)),
-
-    async expectInAnyOrder(...wanted) {
-      assert.deepEqual((await menu.take(wanted.length)).map(withoutPosition).sort(), wanted.sort());
-    },
 
     /** Nothing more has come. A key of our own marks the end, and shows that the menu still listens. */
     async expectNoMore() {
-      await run("xdotool", ["key", "F9"], { env: screen.env });
-      await menu.expect("down F9", "up F9");
+      await xdotool("key", "F9");
+      await log.expect("down F9", "up F9");
     },
-  };
-  return { screen, host, menu };
-}
 
-const withoutPosition = (line) => line.split(" ").slice(0, 2).join(" ");
+    /** The host drops motion that follows a stall, so `move` is made until it has taken the pointer the whole way. */
+    expectMotion: (from, to, move) =>
+      eventually(async () => {
+        await screen.pointAt(...from);
+        await move();
+        await waitForPointer(to, PATIENCE_MS / 4);
+      }),
+  };
+}
