@@ -7,6 +7,7 @@ import { startAudio } from "../../rig/audio.mjs";
 import { timeBeeps } from "../../rig/beeps.mjs";
 import { peerCount, startChromium } from "../../rig/chromium.mjs";
 import { startHost } from "../../rig/host.mjs";
+import { tapPad } from "../../rig/pad.mjs";
 import { eventually } from "../../rig/wait.mjs";
 import { FLAGS, note, PROBE_HERTZ, SETTINGS, SIZE } from "../common.mjs";
 import { CODECS, startGuest } from "../guest.mjs";
@@ -74,13 +75,18 @@ async function readDelays(room, seconds) {
   };
 }
 
-/** With the usual settings, every link clean and nobody playing: two thirds of the time to settle, and the rest to measure. */
+/**
+ * With the usual settings, every link clean and nobody playing: two thirds of the time to settle, and the rest to measure.
+ * The pages' idle HTTP connections last for 30 s, so a shorter time may count them.
+ */
 async function readInCalm(room, seconds) {
   await room.streamer.rest();
   for (const guest of room.guests) await guest.rest();
   let reading;
   await eventually(async () => {
     await eventually(() => assertOneEncoder(room.host)).catch(({ message }) => note(message));
+    // For three minutes after a press, the host holds connections that keep the machine awake.
+    await tapPad(room.guests[0].page(), { a: 1 }, { times: 3, downMs: 200, upMs: 200 });
     await sleep((2000 * seconds) / 3);
     reading = { ...(await readDelays(room, seconds / 3)), ...(await readResources(room)) };
     note(`in calm, ${JSON.stringify(reading)}`);
