@@ -19,7 +19,7 @@ func FuzzFlagValue(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, flag := range flags {
-			value, isOurs := reflect.New(flag.Target.Type()).Interface().(encoding.TextUnmarshaler)
+			value, isOurs := reflect.TypeAssert[encoding.TextUnmarshaler](reflect.New(flag.Target.Type()))
 			if !isOurs {
 				continue
 			}

@@ -67,9 +67,11 @@ func metricsHandler(room func() model.Room, padTimeouts func() int64) http.Handl
 		Name: "passpad_pad_timeouts_total", Help: "Times that a seated pad was released because its packets stopped.",
 	}, func() float64 { return float64(padTimeouts()) })
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(serialCollector{timeouts, roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	registry.MustRegister(serialCollector{
+		timeouts, roomCollector(room), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		collectors.NewGoCollector(collectors.WithGoCollectorMemStatsMetricsDisabled(),
-			collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)}))})
+			collectors.WithGoCollectorRuntimeMetrics(collectors.GoRuntimeMetricsRule{Matcher: regexp.MustCompile(`^/gc/heap/live:bytes$`)})),
+	})
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{DisableCompression: true})
 }
 
