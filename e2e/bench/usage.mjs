@@ -3,13 +3,23 @@ import { readdirSync, readFileSync } from "node:fs";
 const TICK_MS = 10;
 const proc = (pid, file) => readFileSync(`/proc/${pid}/${file}`, "utf8");
 
+/** Undefined if the process or thread that `read` looks at has ended. */
+function unlessEnded(read) {
+  try {
+    return read();
+  } catch (error) {
+    if (!["ENOENT", "ESRCH"].includes(error.code)) throw error;
+  }
+}
+
 /** The CPU time that a process and its children have used so far. */
 export function cpuMs(pid) {
   const fields = proc(pid, "stat").split(") ").at(-1).split(" ");
   const children = readdirSync(`/proc/${pid}/task`).flatMap(
-    (task) => proc(pid, `task/${task}/children`).match(/\d+/g) ?? [],
+    (task) => unlessEnded(() => proc(pid, `task/${task}/children`).match(/\d+/g)) ?? [],
   );
-  return children.reduce((sum, child) => sum + cpuMs(child), (Number(fields[11]) + Number(fields[12])) * TICK_MS);
+  const own = (Number(fields[11]) + Number(fields[12])) * TICK_MS;
+  return children.reduce((sum, child) => sum + (unlessEnded(() => cpuMs(child)) ?? 0), own);
 }
 
 export const peakMemoryMB = (pid) => Number(proc(pid, "status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
