@@ -10,6 +10,8 @@ NODE_MODULES := node_modules/.package-lock.json
 export PATH := $(TOOLS)/go/bin:$(TOOLS)/node/bin:$(PATH)
 # Through env, because make 4.3 looks a command up in the PATH that it started with.
 GO := env go
+# For the parts of `make test`, whose linter already runs vet.
+GO_TEST := $(GO) test -vet=off
 
 # The Windows build needs apt. Elsewhere its checks skip and say so, except in CI, where they fail.
 with_apt = $(if $(shell command -v apt-get)$(filter true,$(CI)),$1,skip-windows)
@@ -54,9 +56,9 @@ fuzz: need-run $(NODE_MODULES)
 .PHONY: test test-quick
 # Installing, the web bundles and the binary come first, since the other parts read what they write.
 test: need-test need-lint $(LINT) $(NODE_MODULES) $(call with_apt,need-test-windows) lint-bundles build
-	@scripts/test-parts test-browser-general test-browser-timing+test-browser-return test-go \
-	  test-web+test-scripts $(call with_apt,test-windows)+test-uinput test-installed \
-	  --beside lint-code test-simulation test-portable
+	@scripts/test-parts test-browser-general test-go $(call with_apt,test-windows)+test-uinput test-installed \
+	  test-browser-timing+test-browser-return \
+	  --beside compile-tests lint-code test-simulation test-encode test-portable test-web test-scripts
 test-quick: need-test test-web
 	$(GO) test -tags extlib ./...
 
@@ -75,22 +77,28 @@ lint-bundles: $(NODE_MODULES)
 lint-windows: need-windows $(LINT)
 	scripts/for-windows $(LINT) run
 
-.PHONY: test-go test-simulation test-web test-portable test-installed test-scripts test-uinput
+.PHONY: compile-tests test-go test-simulation test-encode test-web test-portable test-installed test-scripts test-uinput
+# Fills Go's cache, so that test-go and test-installed have only to link.
+compile-tests:
+	$(GO) list -export -test -race -tags extlib ./... >/dev/null
+	$(GO) list -export -test ./cmd/passpad >/dev/null
 test-go:
-	$(GO) test -race -tags extlib $$($(GO) list -tags extlib ./... | grep -v /netsim$$)
+	$(GO_TEST) -race -tags extlib $$($(GO) list -tags extlib ./... | grep -vE '/(netsim|encode)$$')
 # Each simulated world runs on one goroutine, so the race detector would only slow it down.
 test-simulation:
-	$(GO) test -tags extlib -timeout 1h ./agent/internal/netsim
+	$(GO_TEST) -tags extlib -timeout 1h ./agent/internal/netsim
+test-encode:
+	$(GO_TEST) -race -tags extlib -timeout 1h ./encode
 test-web: $(NODE_MODULES)
 	env npm test
 test-portable:
-	$(GO) test -timeout 1h ./encode/...
+	$(GO_TEST) -timeout 1h ./encode/...
 test-installed:
-	$(GO) test -run 'Installed' ./cmd/passpad
+	$(GO_TEST) -run 'Installed' ./cmd/passpad
 test-scripts:
 	scripts/need_test
 test-uinput:
-	$(GO) test -tags 'extlib uinput' -run Uinput -exec '$(CURDIR)/scripts/with-uinput' ./driver ./agent
+	$(GO_TEST) -tags 'extlib uinput' -run Uinput -exec '$(CURDIR)/scripts/with-uinput' ./driver ./agent
 
 # These judge timing, audio quality or the host's choice of size, so they run one at a time.
 TIMING_TESTS := $(patsubst %,e2e/%.test.mjs,audio haptics network quality)
@@ -112,8 +120,8 @@ test-browser-return: $(NODE_MODULES) build
 skip-windows:
 	@echo "passpad: skipping the checks of the Windows build, which needs apt"
 test-windows: need-test-windows $(NODE_MODULES) windows
-	env -u DISPLAY scripts/with-wine scripts/for-windows go test -p 1 -tags extlib -exec '$(CURDIR)/scripts/wine-test' $(filter-out $(WINE_INPUT_PACKAGES),$(WINE_PACKAGES))
-	scripts/with-wine --no-screen scripts/for-windows go test -p 1 -tags extlib -exec '$(CURDIR)/scripts/wine-test' $(WINE_INPUT_PACKAGES)
+	env -u DISPLAY scripts/with-wine scripts/for-windows $(GO_TEST) -p 1 -tags extlib -exec '$(CURDIR)/scripts/wine-test' $(filter-out $(WINE_INPUT_PACKAGES),$(WINE_PACKAGES))
+	scripts/with-wine --no-screen scripts/for-windows $(GO_TEST) -p 1 -tags extlib -exec '$(CURDIR)/scripts/wine-test' $(WINE_INPUT_PACKAGES)
 	env node --test --test-concurrency=1 e2e/windows.mjs e2e/installer.mjs
 
 .PHONY: dist test-dist
