@@ -33,10 +33,10 @@ type areaSink struct {
 	tracker *areaTracker
 }
 
-func (n areaSink) Frame(frame *capture.Frame) {
-	if area := image.Rect(0, 0, frame.Width, frame.Height).Add(frame.Origin); area != n.tracker.area() {
+func (s areaSink) Frame(frame *capture.Frame) {
+	if area := image.Rect(0, 0, frame.Width, frame.Height).Add(frame.Origin); area != s.tracker.area() {
 		changed := area // so that only a change allocates
-		n.tracker.last.Store(&changed)
+		s.tracker.last.Store(&changed)
 	}
-	n.PictureSink.Frame(frame)
+	s.PictureSink.Frame(frame)
 }

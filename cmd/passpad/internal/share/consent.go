@@ -80,13 +80,13 @@ func (p *policy) answerOffer(w windowInfo, yes bool, now time.Time) {
 	p.replace(w, now)
 }
 
-func (p *policy) unapprovedAudio(current windowInfo, windows []windowInfo) (unapprovedAudio []windowInfo) {
+func (p *policy) unapprovedAudio(current windowInfo, windows []windowInfo) (unapproved []windowInfo) {
 	for _, w := range windows {
 		if current.multipurpose && current.hasSibling(w.Window) && !slices.Contains(p.last.AudioApproved, w.key()) {
-			unapprovedAudio = append(unapprovedAudio, w)
+			unapproved = append(unapproved, w)
 		}
 	}
-	return unapprovedAudio
+	return unapproved
 }
 
 // answerAudio approves or declines the audio of every window that the shared one's program has now.

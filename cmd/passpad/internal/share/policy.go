@@ -44,7 +44,7 @@ type decision struct {
 	again time.Time
 }
 
-func (p *policy) decide(windows []windowInfo, now time.Time) (v decision) {
+func (p *policy) decide(windows []windowInfo, now time.Time) (d decision) {
 	p.observe(windows, now)
 	current, open := find(windows, p.last.Window)
 	if open = open && p.known[current.key()].shared; open != p.open || current.Withdrawn != p.withdrawn {
@@ -66,15 +66,15 @@ func (p *policy) decide(windows []windowInfo, now time.Time) (v decision) {
 		p.replace(agreed, now)
 		current = agreed
 	}
-	v.window = current
-	v.offer, v.again = p.offer(current, windows, now)
+	d.window = current
+	d.offer, d.again = p.offer(current, windows, now)
 	p.updateBookmark(current, windows)
 	for _, w := range p.unapprovedAudio(current, windows) {
-		if v.muted = true; !p.known[w.key()].audioDeclined {
-			v.unapprovedAudio = w
+		if d.muted = true; !p.known[w.key()].audioDeclined {
+			d.unapprovedAudio = w
 		}
 	}
-	return v
+	return d
 }
 
 func find(windows []windowInfo, key windowKey) (windowInfo, bool) {

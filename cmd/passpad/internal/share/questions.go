@@ -42,21 +42,21 @@ type offer struct {
 	title           string
 }
 
-func (q *questions) update(v decision, remembered bool) []agent.Question {
+func (q *questions) update(d decision, remembered bool) []agent.Question {
 	var subject offer
-	if v.offer.ID != 0 {
-		subject = offer{window: v.offer.key(), instead: v.window.key()}
+	if d.offer.ID != 0 {
+		subject = offer{window: d.offer.key(), instead: d.window.key()}
 	}
-	if v.offer.multipurpose {
-		subject.title = v.offer.Title
+	if d.offer.multipurpose {
+		subject.title = d.offer.Title
 	}
-	return append(q.offer.ask(subject, offerQuestion(v, remembered)), q.audio.ask(v.unapprovedAudio.key(), audioQuestion(v.unapprovedAudio))...)
+	return append(q.offer.ask(subject, offerQuestion(d, remembered)), q.audio.ask(d.unapprovedAudio.key(), audioQuestion(d.unapprovedAudio))...)
 }
 
-func offerQuestion(v decision, remembered bool) agent.Question {
-	window := fmt.Sprintf("%q, a window of %s", windowTitle(v.offer.Window), cmp.Or(v.offer.name, "another program"))
+func offerQuestion(d decision, remembered bool) agent.Question {
+	window := fmt.Sprintf("%q, a window of %s", windowTitle(d.offer.Window), cmp.Or(d.offer.name, "another program"))
 	q := agent.Question{Text: "Guests see the waiting card. Share " + window + "?", Yes: "Share it", No: "Keep waiting"}
-	if v.window.ID != 0 {
+	if d.window.ID != 0 {
 		q.Text, q.No = "The game has opened "+window+". Share it in place of the present one?", "Keep this one"
 	}
 	q.Text += " Guests who have the keyboard or the mouse can then use them there."

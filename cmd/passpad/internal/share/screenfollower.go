@@ -44,15 +44,15 @@ func (s *Share) newScreenFollower(screen platform.Screen, source agent.Source, p
 }
 
 func (f *screenFollower) start() agent.Source {
-	c := f.selection
+	sel := f.selection
 	if f.state = f.screen.InitialState(); f.state.Available() {
-		c.video, c.audio = f.screen, f.audio
+		sel.video, sel.audio = f.screen, f.audio
 	}
 	if f.takesInput = f.state.TakesInput(); f.takesInput {
-		c.input = f.screen.OpenInput()
+		sel.input = f.screen.OpenInput()
 	}
 	f.describe()
-	return f.share.activate(c)
+	return f.share.activate(sel)
 }
 
 func (f *screenFollower) run(ctx context.Context) {
@@ -63,13 +63,13 @@ func (f *screenFollower) run(ctx context.Context) {
 }
 
 func (f *screenFollower) update(state platform.ScreenState) {
-	s, c := f.share, f.selection
+	s, sel := f.share, f.selection
 	var keys platform.Input
 	inputChanged := state.TakesInput() != f.takesInput
 	if f.takesInput = state.TakesInput(); inputChanged && f.takesInput {
 		keys = f.screen.OpenInput()
 	}
-	s.change(c, func() {
+	s.change(sel, func() {
 		if inputChanged {
 			keys = s.input.swap(keys)
 		}
@@ -87,18 +87,18 @@ func (f *screenFollower) update(state platform.ScreenState) {
 }
 
 func (f *screenFollower) setAvailable(available bool) {
-	s, c := f.share, f.selection
+	s, sel := f.share, f.selection
 	s.setFocused(available)
-	if c.video = nil; available {
-		c.video = f.screen
+	if sel.video = nil; available {
+		sel.video = f.screen
 	}
-	s.video.set(c.video)
+	s.video.set(sel.video)
 	// A desktop that has taken its picture back means the sound too.
-	if available && c.audio == nil || !available && f.asker != nil {
-		if c.audio = nil; available {
-			c.audio = f.audio
+	if available && sel.audio == nil || !available && f.asker != nil {
+		if sel.audio = nil; available {
+			sel.audio = f.audio
 		}
-		s.setAudio(c)
+		s.setAudio(sel)
 	}
 }
 

@@ -29,42 +29,42 @@ type selection struct {
 }
 
 // change runs do under the lock and publishes the new state, unless the selection has been replaced.
-func (s *Share) change(c *selection, do func()) {
+func (s *Share) change(sel *selection, do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.active == c {
+	if s.active == sel {
 		do()
 		s.publish()
 	}
 }
 
 // activate shares a selection. It releases all that guests hold in the old source before the new one gets any input.
-func (s *Share) activate(c *selection) agent.Source {
+func (s *Share) activate(sel *selection) agent.Source {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.active != nil && s.active.consent != c.consent {
+	if s.active != nil && s.active.consent != sel.consent {
 		s.memory.withdraw(s.active.consent) // picking another source takes it back
 	}
 	s.deactivate()
-	s.routePads(c)
-	s.video.set(c.video)
-	s.setAudio(c)
-	s.input.swap(c.input)
-	s.setFocused(c.video != nil)
-	s.active = c
+	s.routePads(sel)
+	s.video.set(sel.video)
+	s.setAudio(sel)
+	s.input.swap(sel.input)
+	s.setFocused(sel.video != nil)
+	s.active = sel
 	s.publish()
-	if c.follow != nil {
+	if sel.follow != nil {
 		var ctx context.Context
-		ctx, c.stop = context.WithCancel(s.ctx)
-		s.workers.Go(func() { c.follow(ctx) })
+		ctx, sel.stop = context.WithCancel(s.ctx)
+		s.workers.Go(func() { sel.follow(ctx) })
 	}
-	return c.state.Source
+	return sel.state.Source
 }
 
-func (s *Share) routePads(c *selection) {
+func (s *Share) routePads(sel *selection) {
 	var pads driver.Pads
 	switch {
-	case c.state.Source.ID == Demo:
+	case sel.state.Source.ID == Demo:
 		pads = s.demo
 	case s.usesSystemPads:
 		if s.systemPads == nil {
@@ -72,7 +72,7 @@ func (s *Share) routePads(c *selection) {
 		}
 		pads = s.systemPads
 	}
-	if err := s.pads.route(pads, c.state.Source.ID == None); err != nil {
+	if err := s.pads.route(pads, sel.state.Source.ID == None); err != nil {
 		s.cfg.Note(fmt.Sprintf("Warning: a guest's pad will not reach the game until they rejoin: %v", err))
 	}
 }
@@ -100,11 +100,11 @@ func (s *Share) RetryPads() {
 	}
 }
 
-func (s *Share) setAudio(c *selection) {
-	if c.audio == nil || c.state.Source.Muted {
+func (s *Share) setAudio(sel *selection) {
+	if sel.audio == nil || sel.state.Source.Muted {
 		s.audio.set(silence())
 	} else {
-		s.audio.set(c.audio)
+		s.audio.set(sel.audio)
 	}
 }
 

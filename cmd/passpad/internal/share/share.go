@@ -4,6 +4,10 @@
 //
 // It never shares more by itself. A [policy] says which window may take the place of one that closes, and a screen stays on
 // its monitor. When in doubt, guests get nothing and the streamer is asked.
+//
+// A pick becomes a [selection], and [Share.activate] points the video, audio, input and pad switches at that. A goroutine then
+// keeps it up to date: a [screenFollower]'s, or a [windowFollower]'s. The latter lists the windows, has its [tracker] look
+// up their processes in the game's [processTree], and applies the policy's [decision]. [Share.Close] waits for them.
 package share
 
 import (

@@ -62,10 +62,10 @@ func (s *Share) Recall(saved json.RawMessage) {
 // Answer implements [agent.Resumer].
 func (s *Share) Answer(id string, yes bool) {
 	s.mu.Lock()
-	c := s.active
+	sel := s.active
 	s.mu.Unlock()
-	if c != nil && c.answer != nil {
-		c.answer(id, yes)
+	if sel != nil && sel.answer != nil {
+		sel.answer(id, yes)
 	}
 }
 

@@ -40,34 +40,34 @@ func (t *tracker) inspect(windows []capture.Window, now time.Time) {
 	byProcess := map[int]processInfo{}
 	for _, w := range windows {
 		key := windowKey{ID: w.ID, PID: w.PID}
-		o, ok := known[key]
+		info, ok := known[key]
 		if !ok {
-			if o, ok = byProcess[w.PID]; !ok {
-				o = t.processInfoOf(w.PID, tree, now)
-				byProcess[w.PID] = o
+			if info, ok = byProcess[w.PID]; !ok {
+				info = t.processInfoOf(w.PID, tree, now)
+				byProcess[w.PID] = info
 			}
 		}
-		t.processes[key], t.windows = o, append(t.windows, windowInfo{w, o})
+		t.processes[key], t.windows = info, append(t.windows, windowInfo{w, info})
 	}
 }
 
 func (t *tracker) processInfoOf(pid int, tree *processTree, now time.Time) processInfo {
 	p, _ := t.table.look(pid)
-	o := processInfoOf(p)
+	info := processInfoOf(p)
 	if tree != nil {
-		o.relation = tree.relation(pid, now)
-		o.maySucceed = o.relation == partOfGame && tree.maySucceedOwner(p, now)
+		info.relation = tree.relation(pid, now)
+		info.maySucceed = info.relation == partOfGame && tree.maySucceedOwner(p, now)
 	}
-	return o
+	return info
 }
 
 // look decides on the windows as they are now.
 func (t *tracker) look(windows []capture.Window, now time.Time) decision {
 	t.inspect(windows, now)
-	v := t.decide(t.windows, now)
-	if tree := t.tree(); tree != nil && v.window.ID != 0 && v.window.key() != t.lastShared {
-		t.lastShared, t.processes = v.window.key(), nil
-		tree.markShared(v.window.PID, now)
+	d := t.decide(t.windows, now)
+	if tree := t.tree(); tree != nil && d.window.ID != 0 && d.window.key() != t.lastShared {
+		t.lastShared, t.processes = d.window.key(), nil
+		tree.markShared(d.window.PID, now)
 	}
 	next := &audioFilter{excluded: map[int]bool{}}
 	for _, w := range t.windows {
@@ -75,7 +75,7 @@ func (t *tracker) look(windows []capture.Window, now time.Time) decision {
 			next.excluded[w.PID] = true
 		}
 	}
-	for i, p := range ancestry(t.table, v.window.PID) {
+	for i, p := range ancestry(t.table, d.window.PID) {
 		if delete(next.excluded, p.pid); i == 0 {
 			next.owner = p
 		}
@@ -86,7 +86,7 @@ func (t *tracker) look(windows []capture.Window, now time.Time) decision {
 			t.audioNarrowed = t.audioNarrowed || !was.excluded[pid]
 		}
 	}
-	return v
+	return d
 }
 
 // isAudible reports whether guests may hear a process. It is called from any goroutine.

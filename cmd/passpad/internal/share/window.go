@@ -53,12 +53,12 @@ type processInfo struct {
 }
 
 func processInfoOf(p process) processInfo {
-	o := processInfo{started: p.started, name: p.label()}
-	o.multipurpose, o.launcher = isMultipurpose(p.name()), launcherNames.MatchString(p.name())
+	info := processInfo{started: p.started, name: p.label()}
+	info.multipurpose, info.launcher = isMultipurpose(p.name()), launcherNames.MatchString(p.name())
 	if identity := p.identity(); identity != "" {
-		o.program, o.command = digest(cmp.Or(p.program, identity)), digest(identity)
+		info.program, info.command = digest(cmp.Or(p.program, identity)), digest(identity)
 	}
-	return o
+	return info
 }
 
 func (w windowInfo) key() windowKey { return windowKey{w.ID, w.PID, w.started} }

@@ -149,21 +149,21 @@ func (f *windowFollower) applyAnswer(id string, yes bool) {
 // evaluate runs the policy on the windows last listed, and returns the state that the streamer sees.
 func (f *windowFollower) evaluate() agent.PickerState {
 	now := time.Now()
-	v := f.look(f.listed, now)
-	absence, unsettled := f.absence(v.window.Window, now)
+	d := f.look(f.listed, now)
+	absence, unsettled := f.absence(d.window.Window, now)
 	switch {
 	case f.desktop == nil:
 		absence = ""
 	case f.started && f.command == f.share.game && f.tree() == nil: // it waits for the host
 		absence = agent.Starting
 	case unsettled:
-		v.again = wake.Sooner(v.again, now.Add(exitPollInterval))
+		d.again = wake.Sooner(d.again, now.Add(exitPollInterval))
 	}
 	if f.silent {
-		v.unapprovedAudio = windowInfo{}
+		d.unapprovedAudio = windowInfo{}
 	}
-	f.decision = v
-	if w := v.window; w.ID != 0 {
+	f.decision = d
+	if w := d.window; w.ID != 0 {
 		f.name(w)
 		f.source.SharedSound = slices.ContainsFunc(f.listed, w.hasSibling)
 	}
@@ -172,10 +172,10 @@ func (f *windowFollower) evaluate() agent.PickerState {
 		place = locator{Silent: f.silent, Game: f.game}
 	}
 	raw, _ := json.Marshal(place) // plain values
-	f.source.Locator, f.source.Muted = string(raw), f.silent || v.muted
+	f.source.Locator, f.source.Muted = string(raw), f.silent || d.muted
 	return agent.PickerState{
-		Source: f.source, Waiting: f.waiting(absence), Absence: absence, CanRaise: v.window.ID != 0 && !v.window.Withdrawn,
-		Questions: f.asked.update(v, f.consent(v.offer) != ""),
+		Source: f.source, Waiting: f.waiting(absence), Absence: absence, CanRaise: d.window.ID != 0 && !d.window.Withdrawn,
+		Questions: f.asked.update(d, f.consent(d.offer) != ""),
 	}
 }
 
@@ -219,21 +219,21 @@ func (f *windowFollower) waiting(absence agent.Absence) string {
 
 // apply puts the policy's decision into effect. It releases the old window's keys before the new one gets any.
 func (f *windowFollower) apply() {
-	s, c, state := f.share, f.selection, f.evaluate()
+	s, sel, state := f.share, f.selection, f.evaluate()
 	w := f.decision.window
 	if !w.Showing {
 		w = windowInfo{}
 	}
 	moved := w.key() != f.shown
 	var old platform.Input
-	s.change(c, func() {
+	s.change(sel, func() {
 		if f.started {
 			s.memory.setBookmark(f.game, f.last)
 		}
-		c.consent, c.window = f.consentInUse(), f.decision.window.Window
-		wasMuted := c.state.Source.Muted
-		if c.state = state; state.Source.Muted != wasMuted || f.audioNarrowed { // restarted, since a running recording rechecks its processes only now and then
-			s.setAudio(c)
+		sel.consent, sel.window = f.consentInUse(), f.decision.window.Window
+		wasMuted := sel.state.Source.Muted
+		if sel.state = state; state.Source.Muted != wasMuted || f.audioNarrowed { // restarted, since a running recording rechecks its processes only now and then
+			s.setAudio(sel)
 		}
 		s.setFocused(w.Focused && !moved)
 		if moved {
@@ -250,7 +250,7 @@ func (f *windowFollower) apply() {
 	if w.ID != 0 {
 		video, keys = f.desktop.Video(w.Window), f.desktop.OpenInput(w.Window)
 	}
-	s.change(c, func() {
+	s.change(sel, func() {
 		s.video.set(video)
 		keys = s.input.swap(keys)
 		s.setFocused(w.Focused)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"github.com/passpad/passpad/internal/win/power"
 	"github.com/passpad/passpad/internal/win/priority"
 )
 
@@ -65,6 +66,9 @@ func Browse(url string) error {
 
 // RaisePriority is [priority.RaiseProcess].
 func RaisePriority() { priority.RaiseProcess() }
+
+// SharpenTimers is [power.SharpenTimers].
+func SharpenTimers() (restore func()) { return power.SharpenTimers() }
 
 // WriteInBackground has nothing to do.
 func WriteInBackground() {}
