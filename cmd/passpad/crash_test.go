@@ -51,6 +51,7 @@ func (w *watcher) enter(t *testing.T, link string, reading *errgroup.Group) erro
 }
 
 func TestAnAnsweredChangeSurvivesAKill(t *testing.T) {
+	t.Parallel()
 	dir, crowd := t.TempDir(), make([]watcher, *crashWatchers)
 	for i := range crowd {
 		crowd[i].client = "watcher " + strconv.Itoa(i)
@@ -98,7 +99,7 @@ func TestAnAnsweredChangeSurvivesAKill(t *testing.T) {
 	}
 }
 
-// callThen acts as soon as the answer's status has come. A short body has come with it.
+// callThen needs a 200, which says that a change is saved. It acts as soon as the answer's status has come. A short body has come with it.
 func callThen(t *testing.T, ready map[string]string, line string, body any, act func()) {
 	t.Helper()
 	method, path, _ := strings.Cut(line, " ")

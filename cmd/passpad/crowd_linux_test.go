@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
@@ -42,22 +41,6 @@ func dialGuest(t *testing.T, link, token string) (v guestSocket) {
 	return guestSocket{answer: err.Error()}
 }
 
-// mustCall makes a call of the API that must be answered with 200, which also says that its change is saved.
-func mustCall(t *testing.T, ready map[string]string, method, path string) {
-	t.Helper()
-	request, _ := http.NewRequestWithContext(t.Context(), method, strings.TrimSuffix(ready["api"], "/")+path, nil)
-	request.Header.Set("Authorization", "Bearer "+ready["token"])
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	data, _ := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		t.Fatalf("%s %s: %s, %s", method, path, response.Status, data)
-	}
-}
-
 func TestWatchersLeaveDescriptorsForTheConsolePlayersAndSaving(t *testing.T) {
 	rig.Need(t, "prlimit")
 	cmd := passpad(t, "", "host", "--json", "--source", "demo", "--pads", "off")
@@ -86,7 +69,7 @@ func TestWatchersLeaveDescriptorsForTheConsolePlayersAndSaving(t *testing.T) {
 			t.Fatalf("a player was told %s", player.answer)
 		}
 	}
-	mustCall(t, ready, "POST", "/freeze")
+	callThen(t, ready, "POST /freeze", nil, func() {})
 }
 
 func TestAwayTimeDoesNotRunWhileTheHostIsSuspended(t *testing.T) {
@@ -95,7 +78,7 @@ func TestAwayTimeDoesNotRunWhileTheHostIsSuspended(t *testing.T) {
 	host := start(t, passpad(t, "", "host", "--json", "--source", "demo", "--pads", "off", "--away-time", awayTime.String()))
 	ready := host.event(t, "ready")
 	watcher := dialGuest(t, ready["queue"], "")
-	mustCall(t, ready, "PUT", "/queue/"+watcher.guest)
+	callThen(t, ready, "PUT /queue/"+watcher.guest, nil, func() {})
 	_ = watcher.CloseNow()
 	reaches := func(kinds ...string) (event struct{ Event string }) {
 		for host.lines.Scan() && json.Unmarshal(host.lines.Bytes(), &event) == nil {
@@ -110,7 +93,7 @@ func TestAwayTimeDoesNotRunWhileTheHostIsSuspended(t *testing.T) {
 	_ = host.Process.Signal(syscall.SIGSTOP)
 	time.Sleep(awayTime + time.Second)
 	_ = host.Process.Signal(syscall.SIGCONT)
-	mustCall(t, ready, "GET", "/room") // by now, whatever was overdue has fired
+	callThen(t, ready, "GET /room", nil, func() {}) // by now, whatever was overdue has fired
 	dialGuest(t, ready["queue"], watcher.token)
 	if next := reaches("back", "leave"); next.Event != "back" {
 		t.Errorf("the next event is %q", next.Event)

@@ -15,7 +15,7 @@ const failureNoticeTime = 20 * time.Second
 
 // showFailure puts an error on the desktop if passpad was started from the menu, where no terminal would show it.
 func showFailure(err error) {
-	if !slices.Contains(os.Args, "--open") || slices.Contains(os.Args, "--json") || term.IsTerminal(int(os.Stderr.Fd())) {
+	if !startedFromMenu(os.Args) || term.IsTerminal(int(os.Stderr.Fd())) {
 		return
 	}
 	ctx, stop := untilSignal()
@@ -23,4 +23,12 @@ func showFailure(err error) {
 	ctx, cancel := context.WithTimeout(ctx, failureNoticeTime)
 	defer cancel()
 	_ = alert.Desktop{}.Notify(ctx, "passpad has stopped", err.Error()) // standard error has it too
+}
+
+// startedFromMenu reads the arguments itself, since parsing them may be what has failed.
+func startedFromMenu(args []string) bool {
+	if game := slices.Index(args, "--"); game >= 0 {
+		args = args[:game]
+	}
+	return slices.Contains(args, "--open") && !slices.Contains(args, "--json")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -69,6 +70,48 @@ type hostFlags struct {
 
 	// given names the flags of the command line and the config file, as [agent.Config] does.
 	given []string
+}
+
+// agentConfig is the part of the configuration that depends on the flags alone.
+func (f hostFlags) agentConfig() (agent.Config, error) {
+	if int(f.HoldSeats) > int(f.Seats) {
+		return agent.Config{}, fmt.Errorf("--hold-seats %d is more than the %d seats. Lower it, or raise --seats", f.HoldSeats, f.Seats)
+	}
+	rules := f.Rules.rules()
+	if err := rules.Check(); err != nil {
+		return agent.Config{}, err
+	}
+	return agent.Config{
+		Listen:           string(f.Addresses.Listen),
+		Console:          string(f.Addresses.Console),
+		Reach:            f.Reach.reach(),
+		FPS:              int(f.FPS),
+		MaxHeight:        int(f.MaxHeight),
+		MinHeight:        int(f.MinHeight),
+		Uplink:           int(f.Uplink),
+		MaxBitrate:       int(f.MaxBitrate),
+		Prefer:           string(f.Prefer),
+		Preset:           string(f.Preset),
+		Encoder:          string(f.Encoder),
+		Codecs:           f.Codecs.names(),
+		Seats:            int(f.Seats),
+		HoldSeats:        int(f.HoldSeats),
+		Allow:            agent.Rights(f.Allow),
+		StateDir:         f.StateDir,
+		KeepLinks:        f.KeepLinks,
+		AwayTime:         time.Duration(f.AwayTime),
+		Game:             strings.TrimSpace(f.Game),
+		Streamer:         string(f.Streamer),
+		Rules:            &rules,
+		Audience:         f.Audience.audience(),
+		AllowOrigins:     f.AllowOrigin,
+		Proxies:          f.TrustedProxy,
+		Microphone:       f.Voice.Mic,
+		MicrophoneDevice: f.Voice.MicDevice,
+		Given:            f.given,
+		Keys:             f.Keys.byAction(),
+		PadMode:          string(f.Pads),
+	}, nil
 }
 
 type (

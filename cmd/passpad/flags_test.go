@@ -183,3 +183,16 @@ func FuzzConsoleAddress(f *testing.F) {
 		}
 	})
 }
+
+func TestEachReachFlagSetsItsOwnSetting(t *testing.T) {
+	for field := range reflect.TypeFor[agent.Reach]().Fields() {
+		flag := "--" + strings.ReplaceAll(strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"), "_", "-")
+		if field.Type.Kind() != reflect.Bool {
+			flag += "=given"
+		}
+		flags, err := parseHost(flag)
+		if got := flags.Reach.reach(); err != nil || reflect.ValueOf(got).FieldByIndex(field.Index).IsZero() {
+			t.Errorf("%s gives %+v, %v", flag, got, err)
+		}
+	}
+}

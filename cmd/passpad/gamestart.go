@@ -17,32 +17,32 @@ type gameStart struct {
 }
 
 func newGameStart(heldSeats int) *gameStart {
-	c := &gameStart{make(chan struct{}), make(chan struct{}), heldSeats}
+	g := &gameStart{make(chan struct{}), make(chan struct{}), heldSeats}
 	if heldSeats == 0 {
-		close(c.plugged)
+		close(g.plugged)
 	}
-	return c
+	return g
 }
 
-func (c *gameStart) onEvent(event agent.Event) {
+func (g *gameStart) onEvent(event agent.Event) {
 	switch event.(type) {
 	case agent.ReadyEvent:
-		close(c.ready)
+		close(g.ready)
 	case agent.PlugEvent:
-		if c.awaited--; c.awaited == 0 {
-			close(c.plugged)
+		if g.awaited--; g.awaited == 0 {
+			close(g.plugged)
 		}
 	}
 }
 
 // wait reports false if ctx ends first.
-func (c *gameStart) wait(ctx context.Context) bool {
+func (g *gameStart) wait(ctx context.Context) bool {
 	select {
-	case <-c.ready:
+	case <-g.ready:
 	case <-ctx.Done():
 	}
 	select {
-	case <-c.plugged:
+	case <-g.plugged:
 	case <-time.After(plugTimeout):
 	case <-ctx.Done():
 	}

@@ -36,13 +36,8 @@ type hubCommand struct {
 	RelayBitrate     uplinkRate `default:"${relay_bitrate}" placeholder:"R" help:"Most bits a second relayed for each room (${default})."`
 	RelayPrivate     bool       `help:"Also relay to private and loopback addresses, as a hub inside one network must."`
 
-	Domain        string `placeholder:"NAME" help:"Serve HTTPS under this name, with an automatic certificate unless --tls-cert is given."`
-	TLSCert       string `name:"tls-cert" type:"path" placeholder:"FILE" help:"Your own certificate chain, in PEM."`
-	TLSKey        string `name:"tls-key" type:"path" placeholder:"FILE" help:"Its private key, in PEM."`
-	ACMEDirectory string `name:"acme-directory" placeholder:"URL" help:"Where to order the certificate (Let's Encrypt)."`
-	ACMECA        string `name:"acme-ca" type:"path" placeholder:"FILE" help:"A root to trust for that directory, in PEM."`
-	ACMEEmail     string `name:"acme-email" placeholder:"ADDRESS" help:"The contact for the certificate's account."`
-	StateDir      string `type:"path" placeholder:"DIR" help:"Keeps the key that the hub makes, and the automatic certificate (hub, in ${state_dir})."`
+	TLS      tlsFlags `embed:""`
+	StateDir string   `type:"path" placeholder:"DIR" help:"Keeps the key that the hub makes, and the automatic certificate (hub, in ${state_dir})."`
 }
 
 func (*hubCommand) Help() string {
@@ -55,7 +50,7 @@ Examples:
 }
 
 func (c *hubCommand) Run(ctx context.Context) error {
-	if c.StateDir == "" && (c.makesKey() || c.Domain != "" && c.TLSCert == "") {
+	if c.StateDir == "" && (c.makesKey() || c.TLS.Domain != "" && c.TLS.Cert == "") {
 		dir, err := system.StateDir()
 		if err != nil {
 			return fmt.Errorf("there is no folder for the hub's key and certificate: %w; name one with --state-dir", err)
@@ -73,8 +68,8 @@ func (c *hubCommand) Run(ctx context.Context) error {
 		Listen: string(c.Listen), PublicURL: c.PublicURL, HostKeys: c.HostKey, MaxRooms: int(c.MaxRooms), Redis: c.Redis,
 		PublicIP: netip.Addr(c.PublicIP), FirstRelayPort: uint16(c.RelayPorts.first), LastRelayPort: uint16(c.RelayPorts.last),
 		RelayAllocations: int(c.RelayAllocations), RelayBitrate: int(c.RelayBitrate), RelayPrivate: c.RelayPrivate,
-		Domain: c.Domain, TLSCert: c.TLSCert, TLSKey: c.TLSKey, StateDir: c.StateDir,
-		ACMEDirectory: c.ACMEDirectory, ACMECA: c.ACMECA, ACMEEmail: c.ACMEEmail,
+		Domain: c.TLS.Domain, TLSCert: c.TLS.Cert, TLSKey: c.TLS.Key, StateDir: c.StateDir,
+		ACMEDirectory: c.TLS.ACMEDirectory, ACMECA: c.TLS.ACMECA, ACMEEmail: c.TLS.ACMEEmail,
 		AllowOrigins: c.AllowOrigin, Log: log,
 	})
 	if err != nil {
@@ -90,7 +85,7 @@ func (c *hubCommand) Run(ctx context.Context) error {
 	return server.Run(ctx)
 }
 
-// Validate is called by the parser.
+// Validate is called by kong.
 func (c *hubCommand) Validate() error {
 	if c.OpenHosting && len(c.HostKey) > 0 {
 		return errors.New("--open-hosting lets anyone host, but --host-key or PASSPAD_HOST_KEY limits who may. Give one of them")

@@ -16,7 +16,7 @@ const hubKeyFile = "host-key"
 // makesKey reports whether the hub needs a key of its own: others can reach it, and no flag says who may host.
 func (c *hubCommand) makesKey() bool {
 	address, err := netip.ParseAddrPort(string(c.Listen))
-	private := err == nil && address.Addr().IsLoopback() && c.PublicURL == "" && c.Domain == ""
+	private := err == nil && address.Addr().IsLoopback() && c.PublicURL == "" && c.TLS.Domain == ""
 	return !private && !c.OpenHosting && len(c.HostKey) == 0
 }
 

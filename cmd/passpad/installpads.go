@@ -8,8 +8,9 @@ import (
 )
 
 type installPadsCommand struct {
-	URL    string `help:"On Windows, where to get ViGEmBus's setup in place of GitHub."`
-	SHA256 string `name:"sha256" help:"The hash that it must have, if it is another release than 1.22.0."`
+	// The installer's test gives these, to put a stand-in in the place of ViGEmBus's setup.
+	URL    string `hidden:""`
+	SHA256 string `hidden:"" name:"sha256"`
 }
 
 func (*installPadsCommand) Help() string {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/passpad/passpad/agent"
 	"github.com/passpad/passpad/cmd/passpad/internal/alert"
@@ -34,44 +33,11 @@ type setup struct {
 }
 
 func prepare(flags hostFlags, game ...string) (*setup, error) {
-	if int(flags.HoldSeats) > int(flags.Seats) {
-		return nil, fmt.Errorf("--hold-seats %d is more than the %d seats. Lower it, or raise --seats", flags.HoldSeats, flags.Seats)
-	}
-	rules := flags.Rules.rules()
-	if err := rules.Check(); err != nil {
+	config, err := flags.agentConfig()
+	if err != nil {
 		return nil, err
 	}
-	s := &setup{config: agent.Config{
-		Listen:           string(flags.Addresses.Listen),
-		Console:          string(flags.Addresses.Console),
-		Reach:            agent.Reach(flags.Reach),
-		FPS:              int(flags.FPS),
-		MaxHeight:        int(flags.MaxHeight),
-		MinHeight:        int(flags.MinHeight),
-		Uplink:           int(flags.Uplink),
-		MaxBitrate:       int(flags.MaxBitrate),
-		Prefer:           string(flags.Prefer),
-		Preset:           string(flags.Preset),
-		Encoder:          string(flags.Encoder),
-		Codecs:           flags.Codecs.names(),
-		Seats:            int(flags.Seats),
-		HoldSeats:        int(flags.HoldSeats),
-		Allow:            agent.Rights(flags.Allow),
-		StateDir:         flags.StateDir,
-		KeepLinks:        flags.KeepLinks,
-		AwayTime:         time.Duration(flags.AwayTime),
-		Game:             strings.TrimSpace(flags.Game),
-		Streamer:         string(flags.Streamer),
-		Rules:            &rules,
-		Audience:         flags.Audience.audience(),
-		AllowOrigins:     flags.AllowOrigin,
-		Proxies:          flags.TrustedProxy,
-		Microphone:       flags.Voice.Mic,
-		MicrophoneDevice: flags.Voice.MicDevice,
-		Given:            flags.given,
-		Keys:             flags.Keys.byAction(),
-		PadMode:          string(flags.Pads),
-	}}
+	s := &setup{config: config}
 	if !flags.NoAlerts {
 		s.config.Alerter = alert.Desktop{}
 	}
