@@ -20,7 +20,7 @@ function takeToken(): string {
 
 export const currentToken = () => token;
 
-/** The host takes the key only from the streamer's own account, so it is of no use to whoever else may read it. */
+/** The host takes the key only from the streamer's own account, so another user's program cannot use it. */
 export const keepBookmarkKey = (key: string) => thisBrowser.write({ key });
 
 /** Gets this start's token for the bookmark's key. It gives false if there is no key, or the host refuses it. */
