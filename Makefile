@@ -84,9 +84,8 @@ compile-tests:
 	$(GO) list -export -test ./cmd/passpad >/dev/null
 test-go:
 	$(GO_TEST) -race -tags extlib $$($(GO) list -tags extlib ./... | grep -vE '/(netsim|encode)$$')
-# Each simulated world runs on one goroutine, so the race detector would only slow it down.
 test-simulation:
-	$(GO_TEST) -tags extlib -timeout 1h ./agent/internal/netsim
+	$(GO_TEST) -race -tags extlib -timeout 1h ./agent/internal/netsim
 test-encode:
 	$(GO_TEST) -race -tags extlib -timeout 1h ./encode
 test-web: $(NODE_MODULES)
