@@ -14,8 +14,8 @@ import (
 const (
 	// hideResource is the server's name for what it keeps on behalf of a program that has called XFixesHideCursor.
 	hideResource = "XFixesCursorHideCount"
-	// hidingInterval spaces the looks, since each has the server count every program's resources.
-	hidingInterval = 250 * time.Millisecond
+	// These space the looks, since each has the server count every program's resources. The second is for a pointer at rest.
+	hidingInterval, restingHidingInterval = 250 * time.Millisecond, 2 * time.Second
 )
 
 // cursorHiding finds out whether a program has hidden the cursor with XFixesHideCursor. X11 has no event or query for that,
@@ -24,7 +24,7 @@ type cursorHiding struct {
 	conn   *xgb.Conn
 	kind   xproto.Atom // zero if the server cannot tell
 	hidden bool
-	due    time.Time
+	looked time.Time
 }
 
 func newCursorHiding(conn *xgb.Conn) *cursorHiding {
@@ -38,9 +38,13 @@ func newCursorHiding(conn *xgb.Conn) *cursorHiding {
 	return h
 }
 
-func (h *cursorHiding) active(now time.Time) bool {
-	if h.kind != 0 && !now.Before(h.due) {
-		h.hidden, h.due = h.look(), now.Add(hidingInterval)
+func (h *cursorHiding) active(now time.Time, resting bool) bool {
+	interval := hidingInterval
+	if resting {
+		interval = restingHidingInterval
+	}
+	if h.kind != 0 && now.Sub(h.looked) >= interval {
+		h.hidden, h.looked = h.look(), now
 	}
 	return h.hidden
 }

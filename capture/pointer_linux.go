@@ -28,6 +28,7 @@ type pointer struct {
 	shape   *image.RGBA
 	hotspot image.Point
 	hiding  *cursorHiding
+	resting bool
 }
 
 // follow reports each change until ctx or the connection ends. The grabber reports the latter.
@@ -50,7 +51,7 @@ func (p *pointer) follow(ctx context.Context, interval time.Duration, sink Pictu
 			active = polled
 		}
 		wait := interval
-		if polled.Sub(active) > pointerRestsAfter {
+		if p.resting = polled.Sub(active) > pointerRestsAfter; p.resting {
 			wait = max(interval, restingPoll)
 		}
 		timer.Reset(wait - time.Since(polled))
@@ -88,7 +89,7 @@ func (p *pointer) read() (Cursor, error) {
 		return Cursor{}, nil
 	}
 	at, area := tip.Sub(p.hotspot), view.area
-	if !reply.SameScreen || !p.shape.Rect.Add(at).Overlaps(area) || p.hiding.active(time.Now()) {
+	if !reply.SameScreen || !p.shape.Rect.Add(at).Overlaps(area) || p.hiding.active(time.Now(), p.resting) {
 		return Cursor{}, nil
 	}
 	return Cursor{Image: p.shape, At: at.Sub(area.Min)}, nil

@@ -107,6 +107,7 @@ func (e *av1) encode(units [][]byte, qp int, kind frameKind) ([][]byte, error) {
 }
 
 func (*av1) maxSteadyQP() int { return coarsestQuantizerQP }
+func (*av1) repeatQP() int    { return sharpestQP }
 
 func (e *av1) lastError() error {
 	return fmt.Errorf("libaom: %s %s", C.GoString(C.aom_codec_error(&e.c.codec)), C.GoString(C.aom_codec_error_detail(&e.c.codec)))

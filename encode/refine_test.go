@@ -1,10 +1,12 @@
 package encode
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"golang.org/x/image/font"
@@ -64,4 +66,21 @@ func TestVideoOfAnyHeightSharpens(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestRepeatsOfASharpH264FrameAreEmptyAndChangeNothing(t *testing.T) {
+	const width, height, repeats, emptyBits = 320, 180, 20, 120
+	for _, page := range []*capture.Frame{grain(width, height, 1), newScene(width, height).next()} {
+		r := record(t, at60(width, height, 8_000_000))
+		for r.add(page, capture.Cursor{}, false); !r.last.Settled && len(r.bits) < 100; {
+			r.add(page, capture.Cursor{}, false)
+		}
+		if largest := slices.Max(r.play(repeats, func() *capture.Frame { return page })); largest > emptyBits {
+			t.Errorf("a repeat took %d bits", largest)
+		}
+		frames := slices.Collect(slices.Chunk(r.decode(), 3*width*height))
+		if !bytes.Equal(frames[len(frames)-1-repeats], frames[len(frames)-1]) {
+			t.Error("the repeats changed the picture")
+		}
+	}
 }

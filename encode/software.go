@@ -34,6 +34,8 @@ type library interface {
 	// encode takes a QP on H.264's scale, and appends the frame's units.
 	encode(units [][]byte, qp int, kind frameKind) ([][]byte, error)
 	maxSteadyQP() int
+	// repeatQP is the coarsest at which repeating a sharp frame leaves it as it is.
+	repeatQP() int
 	close()
 }
 
@@ -171,6 +173,11 @@ func (e *software) codeStatic(input planes) (int, error) {
 	qp := coarsestQP
 	if !e.blurrer.active() {
 		qp = e.refiner.choose(input, reference, &e.rate, &forecast)
+	}
+	if e.qp <= settledQP && !e.refiner.anyOpen() {
+		bits, err := e.code(e.library.repeatQP(), otherFrame)
+		e.rate.spend(bits)
+		return e.qp, err
 	}
 	e.refiner.maskBands(input, reference)
 	bits, err := e.code(qp, otherFrame)

@@ -101,6 +101,7 @@ func (e *vp9) encode(units [][]byte, qp int, kind frameKind) ([][]byte, error) {
 }
 
 func (*vp9) maxSteadyQP() int { return coarsestQuantizerQP }
+func (*vp9) repeatQP() int    { return sharpestQP }
 
 func (e *vp9) lastError() error {
 	return fmt.Errorf("libvpx: %s %s", C.GoString(C.vpx_codec_error(&e.c.codec)), C.GoString(C.vpx_codec_error_detail(&e.c.codec)))

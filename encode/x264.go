@@ -79,6 +79,9 @@ func (x X264) Open(_ context.Context, config VideoConfig) (Video, error) {
 
 func (*x264) maxSteadyQP() int { return 42 }
 
+// At this QP x264 skips every block at first sight, which halves a repeat's time. It never deblocks skipped blocks.
+func (*x264) repeatQP() int { return 26 }
+
 // option is an x264 setting, as its command line spells it.
 type option struct{ name, value string }
 
