@@ -36,12 +36,20 @@ var keyNames = func() map[gamepad.Key]string {
 
 var shortKeyNames = map[string]string{"esc": "escape", "return": "enter", "shift": "shiftleft", "ctrl": "controlleft", "alt": "altleft"}
 
+// keysByName is keyNames the other way round, in lower case.
+var keysByName = func() map[string]gamepad.Key {
+	keys := map[string]gamepad.Key{}
+	for key, name := range keyNames {
+		keys[strings.ToLower(name)] = key
+	}
+	return keys
+}()
+
 // parseKey takes a KeyboardEvent.code in any case and with any spacing, or what is written on the key: "w", "1" or "up".
 func parseKey(text string) (gamepad.Key, error) {
 	typed := strings.ToLower(strings.Join(strings.Fields(text), ""))
-	for key, name := range keyNames {
-		switch strings.ToLower(name) {
-		case typed, "key" + typed, "digit" + typed, "arrow" + typed, shortKeyNames[typed]:
+	for _, name := range []string{typed, "key" + typed, "digit" + typed, "arrow" + typed, shortKeyNames[typed]} {
+		if key, ok := keysByName[name]; ok {
 			return key, nil
 		}
 	}

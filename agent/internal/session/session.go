@@ -141,8 +141,15 @@ func (s *Session) run(ctx context.Context) {
 	}
 }
 
-// step gives the machine some events, and then those that its actions bring about.
+// step lends its work a goroutine, so that thousands of waiting sessions do not each keep the deep stack that it needs.
 func (s *Session) step(ctx context.Context, events ...event) {
+	var work sync.WaitGroup
+	work.Go(func() { s.handle(ctx, events) })
+	work.Wait()
+}
+
+// handle gives the machine some events, and then those that its actions bring about.
+func (s *Session) handle(ctx context.Context, events []event) {
 	if len(events) == 0 {
 		events = []event{woke{}}
 	}

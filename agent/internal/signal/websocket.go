@@ -1,9 +1,11 @@
 package signal
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 
 	"github.com/coder/websocket"
@@ -32,12 +34,24 @@ type webSocket struct {
 // Accept upgrades a request from the host's own page, or from one at a matching origin.
 // On failure it has answered the request.
 func Accept(w http.ResponseWriter, r *http.Request, origins ...string) (Socket, error) {
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: origins})
+	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{OriginPatterns: origins})
 	if err != nil {
 		return nil, err
 	}
 	conn.SetReadLimit(-1) // Conn has its own, so that the page is told why
 	return &webSocket{conn: conn}, nil
+}
+
+// smallBuffers replaces the 8 KB that net/http would leave with each of thousands of sockets. Few messages need more.
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	const readBytes, writeBytes = 256, 1024
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil && buffers.Reader.Buffered() == 0 {
+		buffers = bufio.NewReadWriter(bufio.NewReaderSize(conn, readBytes), bufio.NewWriterSize(conn, writeBytes))
+	}
+	return conn, buffers, err
 }
 
 func (s *webSocket) Read(ctx context.Context) (_ []byte, err error) {
