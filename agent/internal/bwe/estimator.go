@@ -111,7 +111,7 @@ func (e *Estimator) Feedback(report *rtcp.TransportLayerCC, now time.Time) (lost
 	if len(e.results) == 0 {
 		return nil
 	}
-	e.reports.received(at)
+	e.reports.received(e.results[0].sent, at)
 	markOutages(e.results)
 	for _, packet := range e.results {
 		if !packet.arrived {

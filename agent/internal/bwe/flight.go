@@ -21,15 +21,18 @@ type reportClock struct {
 	lastReport, lastAlive moment
 }
 
-func (c *reportClock) received(now moment) {
-	gap := min(now-c.lastReport, maxReportGap)
+// received takes a report, and when the first packet that it covers was sent.
+func (c *reportClock) received(firstSent, now moment) {
+	gap, idle := min(now-c.lastReport, maxReportGap), firstSent-c.lastReport > c.gap/2
+	if c.lastReport = now; idle { // the browser had nothing to report
+		return
+	}
 	c.gaps[copy(c.gaps[:], c.gaps[1:])] = gap
 	// One late report says nothing about the browser's report interval, but several in a row do.
 	if gap < c.gap*7/4 {
 		c.gap += (gap - c.gap) / 8
 	}
 	c.gap = max(c.gap, slices.Min(c.gaps[:]))
-	c.lastReport = now
 }
 
 // due is when a packet should have been reported, if the link still works.

@@ -20,6 +20,8 @@ const (
 	tailDropBursts = 5
 
 	fastMemory, slowMemory = 1500 * time.Millisecond, 6 * time.Second
+	// maxAgePerPacket keeps the memory of loss through a pause, whose few packets could not measure it.
+	maxAgePerPacket = 10 * time.Millisecond
 )
 
 type lossKind int
@@ -95,7 +97,7 @@ func (c *lossController) suspicious() bool {
 
 // update ignores loss that a queue of our own explains, since the rate is already being cut for that.
 func (c *lossController) update(results []packetResult, explained bool, now moment) lossResult {
-	elapsed := max(0, now-c.updated)
+	elapsed := min(max(0, now-c.updated), time.Duration(len(results))*maxAgePerPacket)
 	c.fast.age(elapsed, fastMemory)
 	c.slow.age(elapsed, slowMemory)
 	c.bursts.age(elapsed, slowMemory)

@@ -239,3 +239,31 @@ func TestBlackoutIsNotFedAndEndsInAKeyframe(t *testing.T) {
 		atLeast(t, "height", g.during(back.after(3*second)).lowest, 720)
 	})
 }
+
+// A paused game sends a few packets a second, which must not undo what was known of the link.
+func TestSilentPauseForgetsNothing(t *testing.T) {
+	pause := func(w *world) {
+		w.run(8 * second)
+		w.still, w.silent = true, true
+		w.run(30 * second)
+		w.still, w.silent = false, false
+	}
+	t.Run("loss", func(t *testing.T) {
+		eachSeed(t, host(6e6), func(t *testing.T, w *world) {
+			g := w.joinOn(link{rate: 20e6, delay: 25 * ms, queue: 200 * ms, loss: 0.02})
+			pause(w)
+			atLeast(t, "loss", g.Link.Loss, 0.008)
+		})
+	})
+	t.Run("when reports are due", func(t *testing.T) {
+		eachSeed(t, host(6e6), func(t *testing.T, w *world) {
+			g := w.joinOnWiFi()
+			pause(w)
+			w.run(100 * ms)
+			before := g.sender.Link(w.time()).Totals.Frames
+			g.hold(w.now + second/2)
+			w.run(second / 2)
+			atMost(t, "frames sent into a stall", g.Link.Totals.Frames-before, 12)
+		})
+	})
+}

@@ -38,6 +38,8 @@ type world struct {
 	clock   time.Time // now, as the host sees it
 	planner *plan.Planner
 	quiet   bool
+	// silent leaves of the audio only what DTX sends.
+	silent bool
 	// still stops the game's drawing, and pixelTime is what the encoder takes for a pixel.
 	still     bool
 	pixelTime time.Duration
@@ -246,8 +248,15 @@ func (w *world) deliver(feed *plan.Feed, video send.VideoFrame) {
 var highAudio, lowAudio = make([]byte, send.HighAudioBitrate/800), make([]byte, send.LowAudioBitrate/800)
 
 func (w *world) audio() {
+	frame := send.AudioFrame{High: highAudio, Low: lowAudio, Position: uint32(w.now / ms * 48)}
+	if w.silent {
+		if w.now%(400*ms) >= 10*ms {
+			return
+		}
+		frame.High, frame.Low = highAudio[:1], nil
+	}
 	for _, g := range w.guests {
-		g.sender.QueueAudio(send.AudioFrame{High: highAudio, Low: lowAudio, Position: uint32(w.now / ms * 48)}, w.time())
+		g.sender.QueueAudio(frame, w.time())
 	}
 }
 
