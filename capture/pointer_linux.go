@@ -28,6 +28,8 @@ type pointer struct {
 	shape   *image.RGBA
 	hotspot image.Point
 	hiding  *cursorHiding
+	// tip is where it last was on the desktop, even if it is not shown.
+	tip     image.Point
 	resting bool
 }
 
@@ -38,7 +40,7 @@ func (p *pointer) follow(ctx context.Context, interval time.Duration, sink Pictu
 	var last Cursor
 	var active time.Time
 	for {
-		polled := time.Now()
+		polled, wasAt := time.Now(), p.tip
 		cursor, err := p.read()
 		if err != nil || ctx.Err() != nil {
 			return
@@ -47,7 +49,7 @@ func (p *pointer) follow(ctx context.Context, interval time.Duration, sink Pictu
 			sink.Cursor(cursor)
 			last, active = cursor, polled
 		}
-		if p.drawn.Swap(false) {
+		if p.drawn.Swap(false) || p.tip != wasAt {
 			active = polled
 		}
 		wait := interval
@@ -83,6 +85,7 @@ func (p *pointer) read() (Cursor, error) {
 		return Cursor{}, err
 	}
 	tip, view := image.Pt(int(reply.RootX), int(reply.RootY)), p.view.Load()
+	p.tip = tip
 	over, onPopup := view.popups.Find(uint64(reply.Child))
 	tip = tip.Add(over.Shift())
 	if view.wmFrame != xproto.WindowNone && (reply.Child != view.wmFrame && !onPopup || !tip.In(view.area)) {

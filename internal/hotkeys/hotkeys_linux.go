@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// From the core protocol and XI2proto.w.
+// From the core protocol and XI2proto.h.
 const (
 	xQueryExtension, xGetKeyboardMapping = 98, 101
 	xiSelectEvents, xiQueryVersion       = 46, 47

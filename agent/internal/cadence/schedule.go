@@ -12,7 +12,7 @@ import (
 const (
 	// FirstRepeat is how soon an unchanged frame is encoded again, which also sharpens it. Once sharp, it is repeated
 	// every idleRepeat, because a browser notices a lost packet only when a later one comes, and gives up on a silent
-	// stream. Its page looks for a new frame once a second.
+	// stream. That is under a second, because the page checks for a new frame once a second.
 	FirstRepeat = 100 * time.Millisecond
 	idleRepeat  = 900 * time.Millisecond
 	// ReadyPoll is how often an encoder with a frame due asks again whether any guest can take it.

@@ -78,6 +78,7 @@ func (p *Pipeline) sendAudio(high, low *encode.Opus, silence *dtx, block []int16
 		}
 	}
 	silent, due := silence.add(block)
+	silent = silent && p.latest.Load().still(time.Now())
 	for _, sub := range subscribers {
 		switch {
 		case !silent || sub.dedicated: // an SFU may record or transcode, for which it needs every frame

@@ -81,9 +81,14 @@ func showsScreen(p send.VideoFrame) bool {
 
 func runPipeline(t *testing.T, audio capture.SoundSource) (*Pipeline, *recorder) {
 	t.Helper()
+	return runPipelineOn(t, slowScreen{}, audio)
+}
+
+func runPipelineOn(t *testing.T, video capture.PictureSource, audio capture.SoundSource) (*Pipeline, *recorder) {
+	t.Helper()
 	s := New(Config{
 		Config: plan.Config{FPS: 60, MinHeight: 180, MaxHeight: 180, MaxBitrate: 6e6, Cores: 2},
-		Video:  slowScreen{}, Audio: audio, Log: slog.New(slog.DiscardHandler),
+		Video:  video, Audio: audio, Log: slog.New(slog.DiscardHandler),
 		Encoders: listed(labelBackend{}),
 	})
 	var running sync.WaitGroup

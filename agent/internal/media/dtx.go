@@ -10,7 +10,8 @@ const (
 	dtxInterval = 40
 )
 
-// dtx is discontinuous transmission (RFC 7587): lasting silence is sent as an empty frame now and then.
+// dtx is discontinuous transmission (RFC 7587): lasting silence is sent as an empty frame now and then. It is only for a
+// still screen, since audio's steady packets help both ends to tell a full link from a broken one.
 type dtx struct{ silentFrames int }
 
 // add takes the next frame's samples. While the silence lasts, due says that an empty frame stands for this one.

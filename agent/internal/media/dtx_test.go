@@ -8,12 +8,25 @@ import (
 	"time"
 
 	"github.com/passpad/passpad/agent/internal/send"
+	"github.com/passpad/passpad/capture"
 )
 
-// levelSource plays one level, which may be changed.
-type levelSource struct{ level atomic.Int32 }
+// pausingGame draws until it is paused, and plays one level.
+type pausingGame struct {
+	paused atomic.Bool
+	level  atomic.Int32
+}
 
-func (s *levelSource) StreamSound(ctx context.Context, sink func([]int16)) error {
+func (s *pausingGame) StreamPictures(ctx context.Context, _ int, sink capture.PictureSink) error {
+	for ; ctx.Err() == nil; time.Sleep(time.Second / 60) {
+		if !s.paused.Load() {
+			sink.Frame((&capture.Frame{Width: 320, Height: 180, Captured: time.Now()}).Lease(nil))
+		}
+	}
+	return nil
+}
+
+func (s *pausingGame) StreamSound(ctx context.Context, sink func([]int16)) error {
 	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
 		block := make([]int16, blockSamples)
 		block[blockSamples/2] = int16(s.level.Load())
@@ -48,14 +61,19 @@ func (l *listener) over(span time.Duration) (counts [2]int) {
 	return counts
 }
 
-func TestLastingSilenceReachesAGuestAsAFewEmptyFrames(t *testing.T) {
+func TestSilenceOnAStillScreenReachesAGuestAsAFewEmptyFrames(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		source, guest, sfu := &levelSource{}, &listener{}, &listener{}
-		source.level.Store(1)
-		pipeline, _ := runPipeline(t, source)
+		source, guest, sfu := &pausingGame{}, &listener{}, &listener{}
+		pipeline, _ := runPipelineOn(t, source, source)
 		pipeline.Subscribe(guest, Options{})
 		pipeline.Subscribe(sfu, Options{Dedicated: true})
 		time.Sleep(time.Second + 5*time.Millisecond)
+		if got := guest.over(time.Second); got != [2]int{100, 0} {
+			t.Errorf("beside moving video: %v whole and empty frames", got)
+		}
+		source.level.Store(1)
+		source.paused.Store(true)
+		time.Sleep(3 * time.Second)
 		for _, step := range []struct {
 			what  string
 			level int32

@@ -165,6 +165,12 @@ func (l *latestFrame) area() image.Rectangle {
 	return image.Rectangle{Max: l.newest.size()}.Add(l.newest.frame.Origin)
 }
 
+func (l *latestFrame) still(now time.Time) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.motion.Still(now)
+}
+
 // source has no size while there is no frame.
 func (l *latestFrame) source(ceiling int, now time.Time) plan.Source {
 	l.mu.Lock()
