@@ -33,7 +33,7 @@ function machineTicks() {
 /** Samples two totals. The result gives how much `part` grew for each unit of `whole`, between two past moments. */
 function watchShare(scope, read) {
   const samples = [];
-  const timer = setInterval(() => samples.push({ at: Date.now(), ...read() }), 200);
+  const timer = setInterval(() => samples.push({ at: Date.now(), ...unlessEnded(read) }), 200);
   scope.defer(() => clearInterval(timer));
   return ([from, until]) => {
     const within = samples.filter(({ at }) => at >= from && at <= until);

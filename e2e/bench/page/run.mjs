@@ -41,6 +41,10 @@ function readArguments() {
 }
 
 async function take({ name, args, origin, suite, settings }) {
+  const assertSameCode = () => {
+    if (!comesFrom({ ...origin, suite }, readOrigin(ROOT))) throw new Error("the code changed during the run");
+  };
+  assertSameCode();
   const plotPath = (plot) => outPath(`bench/${plot}`);
   const { plots = [] } = TABLES[name];
   for (const plot of plots) rmSync(plotPath(plot), { force: true });
@@ -48,7 +52,9 @@ async function take({ name, args, origin, suite, settings }) {
   console.log(`${markdownTable(measured.figures)}\n`);
   const images = Object.fromEntries(plots.map((plot) => [plot, readFileSync(plotPath(plot), "utf8")]));
   const result = { ...origin, suite, args, ...measured, images };
-  if (!comesFrom(result, readOrigin(ROOT))) throw new Error("the code changed during the run");
+  assertSameCode();
+  const unmeasured = measured.figures.find(({ value, target }) => target && Number.isNaN(value ?? NaN));
+  if (unmeasured) throw new Error(`"${unmeasured.name}" was not measured`);
   writeFileSync(`${fileOf(name)}.part`, `${JSON.stringify(result, null, 2)}\n`);
   renameSync(`${fileOf(name)}.part`, fileOf(name));
 }

@@ -62,6 +62,7 @@ function originLine(tables, { machine, commit, date }) {
 /** `tables` holds the saved results by name. */
 export function rewrite(page, tables) {
   const origin = commonOrigin(tables);
+  if (page.search(BLOCK) < 0) throw new Error("a page has no <!-- figures: NAME --> block to write into");
   function block(names) {
     if (names[0] === "headlines") return `${headlines(tables)}\n\n${originLine(tables, origin)}`;
     const unknown = names.find((name) => !(name in tables));

@@ -35,6 +35,7 @@ async function gather(scope, link, ...flags) {
   await eventually(() => assert.equal(crowd.lines()[0], "ready", crowd.stderr));
   return async () => {
     await crowd.stop("SIGTERM");
+    await crowd.closed;
     return JSON.parse(crowd.lines()[1] ?? assert.fail(crowd.stderr));
   };
 }

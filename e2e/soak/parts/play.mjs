@@ -81,7 +81,8 @@ async function readDelays(room, seconds) {
  */
 async function readInCalm(room, seconds) {
   await room.streamer.rest();
-  for (const guest of room.guests) await guest.rest();
+  const stuck = [];
+  for (const guest of room.guests) await guest.rest().catch(({ message }) => stuck.push(message));
   let reading;
   await eventually(async () => {
     await eventually(() => assertOneEncoder(room.host)).catch(({ message }) => note(message));
@@ -96,7 +97,7 @@ async function readInCalm(room, seconds) {
     assert.ok(reading, error);
     note(error.message);
   });
-  return reading;
+  return { ...reading, stuck };
 }
 
 function mishapFigures(record) {
@@ -125,6 +126,7 @@ export async function measure(scope, { minutes, seed, calm }) {
   const end = await readInCalm(room, calm);
   const figures = [
     figure("Readings with other than the one usual encoder", [start, end].filter((r) => !r.isUsual).length, atMost(0)),
+    figure("Guests who were not playing at a reading", start.stuck.length + end.stuck.length, atMost(0)),
     growth("Glass to glass p50 (ms): change", start.glass, end.glass, within(5)),
     growth("Sound behind the picture (ms): change", start.audio - start.glass, end.audio - end.glass, within(40)),
     growth("Frames shown a second: change", start.fps, end.fps),
