@@ -5,4 +5,4 @@ import type { Problem } from "./api/types";
 /** What this PC lacks, by the doctor's checks. */
 export const problems = new Observable<Problem[]>([]);
 
-export const recheckProblems = readerOf<Problem[]>("/problems", (found) => (problems.value = found));
+export const recheckProblems = readerOf<Problem[]>("/problems", (found) => (problems.value = found)).refresh;

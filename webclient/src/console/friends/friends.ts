@@ -1,6 +1,5 @@
 // The console's copy of the streamer's friends, and the calls that change them.
 import { Observable, toast } from "../../common/ui";
-import { repeatWhileVisible } from "../../common/wait";
 import { explain, get } from "../api/http";
 import { readerOf } from "../api/polling";
 import type { Reach } from "../api/types";
@@ -26,9 +25,9 @@ interface Friends {
 
 export const friends = new Observable<Friends | undefined>(undefined);
 
-const refresh = readerOf<Friends>("/friends", (read) => (friends.value = read));
+const { refresh, follow } = readerOf<Friends>("/friends", (read) => (friends.value = read));
 
-export const followFriends = () => repeatWhileVisible(refreshMs, refresh);
+export const followFriends = () => follow(refreshMs);
 
 export const needsLink = ({ resend, here, banned }: Friend) => resend && !here && !banned;
 
