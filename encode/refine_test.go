@@ -70,7 +70,7 @@ func TestVideoOfAnyHeightSharpens(t *testing.T) {
 
 func TestRepeatsOfASharpH264FrameAreEmptyAndChangeNothing(t *testing.T) {
 	const width, height, repeats, emptyBits = 320, 180, 20, 120
-	for _, page := range []*capture.Frame{grain(width, height, 1), newScene(width, height).next()} {
+	for _, page := range []*capture.Frame{grain(width, height, 2), newScene(width, height).next()} {
 		r := record(t, at60(width, height, 8_000_000))
 		for r.add(page, capture.Cursor{}, false); !r.last.Settled && len(r.bits) < 100; {
 			r.add(page, capture.Cursor{}, false)
