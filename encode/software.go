@@ -210,8 +210,7 @@ func (e *software) SetBitrate(bitsPerSecond int) error {
 
 func (e *software) Close() {
 	if e.library != nil {
-		e.library.close()
+		closeLibrary(e.library)
 		e.library = nil
-		returnFreeMemory()
 	}
 }

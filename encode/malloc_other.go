@@ -1,0 +1,5 @@
+//go:build !linux
+
+package encode
+
+func closeLibrary(encoder library) { encoder.close() }
