@@ -12,8 +12,16 @@ const listens = (socket) =>
     () => false,
   );
 
-/** Other test files leave a port alone while its abstract socket is bound, which is until this process ends. */
-const reserve = (port) => listens(createServer().listen(`\0passpad-test-port-${port}`).unref());
+/**
+ * Other test files leave a port alone while its twin above the range is bound, which is until this process ends.
+ * An abstract socket would do, but Debian 12's Node gives them all one name.
+ */
+const reserve = (port) =>
+  listens(
+    createServer()
+      .listen(port + RANGE[1] - RANGE[0], "127.0.0.1")
+      .unref(),
+  );
 
 async function isFree(port) {
   const sockets = [createServer().listen(port, "127.0.0.1"), createSocket("udp4").bind(port, "127.0.0.1")];
