@@ -108,7 +108,7 @@ scenario("a phone and a pad play Blobby Volley, and a watcher takes over", [...D
 
   // A new map for seat 1 lets A jump.
   const { key_maps } = await host.api("GET", "/settings");
-  await host.api("PATCH", "/settings", { key_maps: key_maps.with(0, { ...key_maps[0], a: "ArrowUp" }) });
+  await host.api("PATCH", "/settings", { key_maps: [{ ...key_maps[0], a: "ArrowUp" }, ...key_maps.slice(1)] });
   await setPad(pad, { a: 1 });
   await playersReach(BLUE.wall, Number.NaN);
 

@@ -178,7 +178,7 @@ scenario("a guest who knocks waits with no picture, and is let in or refused", [
       page.evaluate(() => JSON.parse(sessionStorage["passpad.guest"]).token.split(".")[0]),
     ),
   );
-  assert.deepEqual(knocking.map(({ id }) => id).sort(), ids.toSorted());
+  assert.deepEqual(knocking.map(({ id }) => id).sort(), [...ids].sort());
 
   await host.api("DELETE", `/guests/${ids[1]}`);
   assert.match(await endingMessage(stranger), /not let you in/);

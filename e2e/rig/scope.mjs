@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { eventually } from "./wait.mjs";
 
 /** A scope's `close` undoes all that was started in it, newest first, and then throws the first error, if any. */
 export function openScope() {
@@ -9,7 +10,8 @@ export function openScope() {
     defer: (undo) => undos.push(undo),
     folder() {
       const path = mkdtempSync(join(tmpdir(), "passpad-"));
-      scope.defer(() => rmSync(path, { recursive: true, force: true, maxRetries: 10 }));
+      // A program's children may still write there for a moment after it has ended.
+      scope.defer(() => eventually(() => rmSync(path, { recursive: true, force: true })));
       return path;
     },
     async close() {
