@@ -187,13 +187,18 @@ func TestAGameThatGrabsTheKeyboardStillGetsKeys(t *testing.T) {
 			game := w.child(image.Rect(100, 100, 200, 200))
 			beside(w, connect(t, display), game)
 			w.grab(game)
-			for source, open := range everySource {
-				keyboard, mouse := open(t, display, game)
-				if typeAndClick(t, keyboard, mouse, image.Pt(110, 110)); w.presses() != 2 {
-					t.Errorf("with the %s shared, the game missed a press", source)
-				}
-			}
+			wantPressesFromEverySource(t, display, w, game)
 		})
+	}
+}
+
+func wantPressesFromEverySource(t *testing.T, display string, w window, game xproto.Window) {
+	t.Helper()
+	for source, open := range everySource {
+		keyboard, mouse := open(t, display, game)
+		if typeAndClick(t, keyboard, mouse, image.Pt(110, 110)); w.presses() != 2 {
+			t.Errorf("with the %s shared, the game missed a press", source)
+		}
 	}
 }
 
@@ -226,12 +231,7 @@ func TestAGameThatGoesFullscreenTheOldWayIsNoLocker(t *testing.T) {
 	w := connect(t, display)
 	game := w.titled(w.unmanaged(wholeDisplay, visible), "Quake")
 	w.grab(game)
-	for source, open := range everySource {
-		keyboard, mouse := open(t, display, game)
-		if typeAndClick(t, keyboard, mouse, image.Pt(110, 110)); w.presses() != 2 {
-			t.Errorf("with the %s shared, the game missed a press", source)
-		}
-	}
+	wantPressesFromEverySource(t, display, w, game)
 }
 
 func TestALockerIsKnownByItsProcess(t *testing.T) {

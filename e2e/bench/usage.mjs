@@ -25,7 +25,7 @@ export function cpuMs(pid) {
 export const peakMemoryMB = (pid) => Number(proc(pid, "status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
 
 /** The machine's CPU time since it started: `idle`, `stolen` by a hypervisor, and `all`. */
-function machineTicks() {
+export function machineTicks() {
   const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/, 9).slice(1).map(Number);
   return { idle: ticks[3] + ticks[4], stolen: ticks[7], all: ticks.reduce((sum, each) => sum + each) };
 }

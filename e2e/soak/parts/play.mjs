@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { atLeast, atMost, figure, median, sum } from "../../bench/figures.mjs";
+import { atLeast, atMost, figure, median } from "../../bench/figures.mjs";
 import { startTestbed } from "../../bench/testbed.mjs";
+import { machineTicks } from "../../bench/usage.mjs";
 import { startAudio } from "../../rig/audio.mjs";
 import { timeBeeps } from "../../rig/beeps.mjs";
 import { peerCount, startChromium } from "../../rig/chromium.mjs";
@@ -54,18 +54,12 @@ async function assertOneEncoder(host) {
   );
 }
 
-/** The machine's ticks so far: all of them, and the idle ones. */
-function cpuTicks() {
-  const ticks = readFileSync("/proc/stat", "utf8").split(/\s+/).slice(1, 9).map(Number);
-  return { all: sum(ticks), idle: ticks[3] + ticks[4] };
-}
-
 async function readDelays(room, seconds) {
   const page = room.guests[0].page();
   await page.evaluate(() => void window.glass.frames.splice(0));
-  const [began, before] = [Date.now(), cpuTicks()];
+  const [began, before] = [Date.now(), machineTicks()];
   const { delays } = await timeBeeps(room, seconds);
-  const [seen, after] = [await page.evaluate(() => window.glass.frames), cpuTicks()];
+  const [seen, after] = [await page.evaluate(() => window.glass.frames), machineTicks()];
   const frames = seen.filter(({ stamp }, i) => stamp !== seen[i - 1]?.stamp);
   return {
     glass: median(frames.map(({ lag }) => lag)),
