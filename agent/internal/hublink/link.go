@@ -81,10 +81,10 @@ func parseURL(typed string) (*url.URL, error) {
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
-	hub, err := url.Parse(text)
-	if err == nil && strings.HasPrefix(hub.Scheme, "ws") {
-		hub.Scheme = "http" + hub.Scheme[len("ws"):]
+	if strings.HasPrefix(strings.ToLower(text), "ws") {
+		text = "http" + text[len("ws"):] // before parsing, which is stricter with an HTTP host
 	}
+	hub, err := url.Parse(text)
 	if err != nil || hub.Hostname() == "" || hub.User != nil || hub.Scheme != "http" && hub.Scheme != "https" {
 		return nil, errURL
 	}

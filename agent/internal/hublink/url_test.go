@@ -3,7 +3,7 @@ package hublink
 import "testing"
 
 func FuzzHubURL(f *testing.F) {
-	for _, typed := range []string{" Hub.Example.org/play/ ", "wss://[2001:db8::1]:8443", "http://user@hub/?a#b"} {
+	for _, typed := range []string{" Hub.Example.org/play/ ", "wss://[2001:db8::1]:8443", "http://user@hub/?a#b", "ws://::"} {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
