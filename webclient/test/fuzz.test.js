@@ -26,7 +26,8 @@ const description = [
   ...["m=audio 9 RTP 111", "a=ssrc:1 cname:c", "a=rtpmap:111 opus/48000/2", "a=fmtp:111 stereo=0;minptime=10", ""],
 ].join("\r\n");
 const offer = `${description.replace("42e01f", "42e034")}a=extmap:5 a#dependency-descriptor-rtp-header-extension\r\n`;
-fuzz("Description", [description, offer], (text) => {
+const twoLevels = description.replace("42e01f", "42e01f;profile-level-id=42e01f");
+fuzz("Description", [description, offer, twoLevels], (text) => {
   for (const edit of Object.values(sdp)) {
     const once = edit(text, offer);
     assert.equal(edit(once, offer), once, edit.name);
@@ -51,6 +52,7 @@ fuzz("Duration", ["1 min 30 s", "1:30", "2,5 hours", "off"], (text) => {
 const saved = [
   { name: "Zoe", maxBitrate: 0, volume: 0.5, keyMap: { a: "KeyW", b: "KeyP" } },
   { padLayouts: [["pad", { lt: { kind: "axis", index: 2, rest: -1, full: 1 } }]] },
+  { padLayouts: [[{ toString: 0 }, {}]] },
   { touchLayout: { "full portrait": { a: { spot: { side: "left", across: 9, up: 9, width: 20 }, opacity: 0.5 } } } },
   { touchLayout: { landscape: { face: { x: 1, y: 2, scale: 1 } } } },
 ].map((fields) => JSON.stringify({ version: 1, ...fields }));

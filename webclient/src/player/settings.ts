@@ -46,6 +46,6 @@ export function saveSettings(open: OpenStorage, change: Partial<Settings>): void
 }
 
 function parsePadLayouts(saved: unknown[]): [string, PadLayout][] {
-  const pairs = saved.filter((pair) => Array.isArray(pair)).slice(-maxPadLayouts);
-  return pairs.map(([name, layout]) => [String(name), parsePadLayout(layout)]);
+  const pairs = saved.filter((pair): pair is [string, unknown] => Array.isArray(pair) && typeof pair[0] === "string");
+  return pairs.slice(-maxPadLayouts).map(([name, layout]) => [name, parsePadLayout(layout)]);
 }

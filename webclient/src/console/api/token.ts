@@ -15,7 +15,8 @@ function takeToken(): string {
   const given = location.hash.slice(1).replace(/%20|[^A-Za-z0-9]/g, "");
   history.replaceState(null, "", location.pathname);
   if (given) thisTab.write({ token: given });
-  return given || String(thisTab.read().token ?? "");
+  const { token: kept } = thisTab.read();
+  return given || (typeof kept === "string" ? kept : "");
 }
 
 export const currentToken = () => token;

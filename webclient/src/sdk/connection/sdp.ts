@@ -20,7 +20,9 @@ export function withWholeKeyframes(sdp: string): string {
  * A device that then falls behind says so with a ceiling. Any other level is the device's own, and stays.
  */
 export function withOfferedLevel(answer: string, offer: string): string {
-  return answer.replace(/^(a=fmtp:(\d+) .*profile-level-id=\w{4})1f/gim, (all, start: string, payloadType: string) => {
+  const format = /^(a=fmtp:(\d+) .*profile-level-id=\w{4})(\w\w)/gim;
+  return answer.replace(format, (all, start: string, payloadType: string, answered: string) => {
+    if (answered.toLowerCase() !== "1f") return all;
     const level = new RegExp(`^a=fmtp:${payloadType} .*profile-level-id=\\w{4}(\\w\\w)`, "m").exec(offer)?.[1];
     return level ? start + level : all;
   });
