@@ -1,13 +1,16 @@
 // How `make figures` turns saved results into pages, and which results it takes for its own. Nothing here is timed.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { atLeast, atMost, besideBaseline, detail, figure } from "./bench/figures.mjs";
 import { makeRows } from "./bench/network/rows.mjs";
 import { comesFrom, readOrigin } from "./bench/page/origin.mjs";
+import { argumentsOf, TABLES } from "./bench/page/tables.mjs";
 import { rewrite } from "./bench/page/write.mjs";
+import { readRequests } from "./bench/request.mjs";
+import { ROOT } from "./rig/paths.mjs";
 import { withScope } from "./rig/scope.mjs";
 
 const ORIGIN = { commit: "abc1234", machine: "2 cores", code: { shared: "a", hub: "b" }, date: "2030-01-02T03:00:00Z" };
@@ -18,6 +21,13 @@ const saved = (figures, more) =>
 const block = (names, text = "") => `<!-- figures: ${names} -->\n${text}<!-- end -->`;
 const linesOf = (names, tables) => rewrite(block(names), tables).split("\n").slice(1, -2);
 const inGroup = (group, ...figures) => figures.map((each) => ({ ...each, group }));
+
+test("the performance page shows each table once, and each table's arguments are valid", () => {
+  const page = readFileSync(join(ROOT, "docs/performance.md"), "utf8");
+  const shown = [...page.matchAll(/<!-- figures: (.*) -->/g)].flatMap(([, names]) => names.split(" "));
+  assert.deepEqual(shown.sort(), ["headlines", ...Object.keys(TABLES)].sort());
+  for (const name of Object.keys(TABLES)) assert.equal(readRequests(argumentsOf(name)).length, 1, name);
+});
 
 test("only the blocks of a page change, and a second writing changes nothing", () => {
   const tables = { hub: saved([figure("Costs $1", 1)]), crowd: saved([figure("Other", 2)]) };
