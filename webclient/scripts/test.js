@@ -16,6 +16,7 @@ try {
     bundle: true,
     platform: "node",
     sourcemap: "inline",
+    banner: { js: `globalThis.crypto ??= require("node:crypto").webcrypto;` }, // a global only from Node 19
   });
   const args = ["--enable-source-maps", "--test", ...tests.map((name) => join(outdir, name))];
   process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit", cwd: join(testDir, "..") }).status ?? 1;

@@ -4,6 +4,7 @@ import { KeySession } from "../src/sdk/input/key-session";
 import { press } from "../src/sdk/input/pad";
 import { TextSender } from "../src/sdk/input/text-sender";
 import { UnfocusedPads } from "../src/sdk/input/unfocused";
+import { stopClock, tick } from "./clock";
 
 const [keyW, capsLock] = [17, 58];
 
@@ -47,7 +48,7 @@ test("only a host that gives receipts gets a long history", () => {
 });
 
 function sender(t, link = { up: true }) {
-  t.mock.timers.enable({ apis: ["setInterval"] });
+  stopClock(t);
   const sent = [];
   return { sent, texts: new TextSender(({ order, text }) => link.up && sent.push([order, text]) > 0) };
 }
@@ -56,10 +57,10 @@ test("a text is sent once, and then only asked about", async (t) => {
   const { sent, texts } = sender(t);
   const outcomes = Promise.all([texts.type("hi"), texts.type("\n")]);
   await Promise.resolve();
-  t.mock.timers.tick(1000);
+  tick(1000);
   texts.receive({ order: 1 });
   for (const order of [1, 1, 2]) texts.receive({ order, done: true, count: 3 - order });
-  t.mock.timers.tick(5000);
+  tick(5000);
   assert.deepEqual(await outcomes, [{ rest: "" }, { rest: "" }]);
   assert.deepEqual(sent.flat(), [1, "hi", 1, undefined, 2, "\n"]);
 });
@@ -80,7 +81,7 @@ test("a refusal gives back what was not typed, and no Enter follows it", async (
     "b: no",
   );
   assert.match(await outcomeOf("é".repeat(201)), /^é{201}: it has 201 characters, and the most is 200/);
-  assert.match(await outcomeOf("c", () => t.mock.timers.tick(30_000)), /^c: the host has not answered/);
+  assert.match(await outcomeOf("c", () => tick(30_000)), /^c: the host has not answered/);
   link.up = false;
   assert.match(await outcomeOf("d"), /^d: you are not connected/);
   assert.deepEqual(

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Orders } from "../src/moderator/orders";
+import { stopClock, tick } from "./clock";
 
 function start(t) {
-  t.mock.timers.enable({ apis: ["setTimeout"] });
+  stopClock(t);
   const told = [];
   return { told, orders: new Orders({ late: (what) => told.push(what), dead: () => told.push("dead") }) };
 }
@@ -13,9 +14,9 @@ test("an order with no answer is reported within two seconds, and its socket is 
   const admit = orders.begin("admit");
   orders.begin("freeze");
   assert.equal(orders.answer(admit), undefined);
-  t.mock.timers.tick(1999);
+  tick(1999);
   assert.deepEqual(told, ["freeze"]);
-  t.mock.timers.tick(5000);
+  tick(5000);
   assert.deepEqual(told, ["freeze", "dead"]);
 });
 
@@ -23,10 +24,10 @@ test("a late answer takes the failure back, and a lost socket reports each open 
   const { told, orders } = start(t);
   const freeze = orders.begin("freeze");
   orders.begin("skip");
-  t.mock.timers.tick(1999);
+  tick(1999);
   assert.equal(orders.answer(freeze), "freeze");
   orders.begin("admit");
   orders.abandon();
-  t.mock.timers.tick(60_000);
+  tick(60_000);
   assert.deepEqual(told, ["freeze", "skip", "admit"]);
 });

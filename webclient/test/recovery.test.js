@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Connection } from "../src/sdk/connection/connection";
 import { Identity } from "../src/sdk/connection/identity";
+import { stopClock, tick } from "./clock";
 
 function storage(text = null) {
   const open = () => ({ getItem: () => text, setItem: (_key, value) => (text = value) });
@@ -12,7 +13,7 @@ const fire = (target, type, fields) => target.dispatchEvent(Object.assign(new Ev
 
 /** A connection on a simulated clock, whose sockets and peer connections the test plays the far end of. */
 function setUp(t, tab = storage()) {
-  t.mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"] });
+  stopClock(t);
   const [sockets, peers, states, probes, tracks] = [[], [], [], [], []];
   let lowMTU = false;
   class Pipe extends EventTarget {
@@ -76,7 +77,7 @@ function setUp(t, tab = storage()) {
     /** Passes time, in which the peer is "silent", "well", or "deaf" to what the page sends. */
     run(ms, peer = "silent") {
       for (let at = 100; at <= ms; at += 100) {
-        t.mock.timers.tick(100);
+        tick(100);
         if (peer === "well") echoed++;
         const data = new Uint8Array([0, 0, 0, 0, 0, 0, 6, echoed, 0]).buffer;
         if (peer !== "silent") fire(peers.at(-1).input, "message", { data });
@@ -225,7 +226,6 @@ test("in any order, and repeated, signals leave the newest generation with its o
     for (const [, signal] of order.sort(([a], [b]) => a - b)) sockets[0].say(signal);
     const alive = peers.filter(({ closed }) => !closed).map(({ offer, candidates }) => [offer, ...new Set(candidates)]);
     assert.deepEqual(alive, [["offer 3", "candidate 3"]]);
-    t.mock.timers.reset();
   }
 });
 

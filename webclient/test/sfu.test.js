@@ -5,6 +5,7 @@ import { withSeparateStreams } from "../src/sdk/connection/sdp";
 import { sfuErrors } from "../src/sdk/sfu/subscribe";
 import { Viewer } from "../src/sdk/sfu/viewer";
 import { serversIn } from "../src/sdk/sfu/whep";
+import { stopClock, tick } from "./clock";
 
 test("video and audio get a stream each", () => {
   const section = (kind, stream) =>
@@ -24,7 +25,7 @@ test("a Link header gives its ICE servers", () => {
 });
 
 test("a viewer tries again after a refusal, a stream that never starts and one that stops", async (t) => {
-  t.mock.timers.enable({ apis: ["setTimeout", "setInterval"] });
+  stopClock(t);
   const [lives, reported] = [[], []];
   let [packetsReceived, flows] = [0, false];
   const getStats = async () => new Map([[1, { type: "inbound-rtp", kind: "video", packetsReceived }]]);
@@ -38,7 +39,7 @@ test("a viewer tries again after a refusal, a stream that never starts and one t
     for (let step = 0; step < 10 * seconds; step++) {
       await new Promise(setImmediate);
       if (flows) packetsReceived++;
-      t.mock.timers.tick(100);
+      tick(100);
     }
   };
   await run(14);
