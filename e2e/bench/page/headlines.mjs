@@ -23,7 +23,7 @@ export function headlines({ delay720, busy, first, picture, loss, dropouts, audi
     [
       `**Delay.** A guest sees a frame ${delay(delay720, "passpad")} after the game draws it, at ${height(delay720)}.`,
       `The usual GStreamer and x264 pipeline takes ${delay(delay720, "baseline")}.`,
-      `While other programs keep the cores busy, they take ${delay(busy, "passpad")} and ${delay(busy, "baseline")}, at ${height(busy)}.`,
+      `On busy cores, the two take ${delay(busy, "passpad")} and ${delay(busy, "baseline")}, at ${height(busy)}.`,
     ],
     [
       `**Joining.** The game appears ${wait("passpad")} after a guest opens the link, against ${wait("baseline")} for that pipeline.`,
