@@ -14,9 +14,12 @@ addEventListener("hashchange", () => {
 function takeToken(): string {
   const given = location.hash.slice(1).replace(/%20|[^A-Za-z0-9]/g, "");
   history.replaceState(null, "", location.pathname);
-  if (given) thisTab.write({ token: given });
+  if (given) {
+    thisTab.write({ token: given });
+    return given;
+  }
   const { token: kept } = thisTab.read();
-  return given || (typeof kept === "string" ? kept : "");
+  return typeof kept === "string" ? kept : "";
 }
 
 export const currentToken = () => token;
